@@ -1,0 +1,1 @@
+"""Grading a journal and reporting on it."""

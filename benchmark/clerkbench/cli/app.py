@@ -1,0 +1,33 @@
+"""The two commands, and how their errors reach the terminal."""
+
+import sys
+
+import typer
+
+from clerkbench.core.errors import InputError
+
+app = typer.Typer(
+    help="Can a language model do a clerk's paperwork exactly?",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback()
+def _group() -> None:
+    pass
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def run_benchmark() -> None:
+    sys.argv.insert(1, "run")
+    main()

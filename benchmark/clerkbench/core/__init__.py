@@ -1,0 +1,1 @@
+"""The contract between tasks and everything else, and how replies and values are read."""

@@ -1,0 +1,95 @@
+"""What a task supplies. One path: a draw gives a case, `solve` gives its solution, a template prints it."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from clerkbench.core.contract import Answer, Grade
+from clerkbench.core.draw import Draw
+
+TRAP_TAG = "trap:"
+
+
+class Record(BaseModel):
+    """Typed data that survives a trip through JSON. Use no sets or floats: they would make hashes drift."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Trap(NamedTuple):
+    kind: str
+    where: str = ""
+
+
+class Solution(Record):
+    """All that grading needs, so that a stored episode outlives changes to its generator and rules."""
+
+    traps: tuple[Trap, ...] = ()  # As found by `solve`, sorted.
+
+
+class UnsolvableError(ValueError):
+    """The case has no answer, or more than one."""
+
+
+CaseT = TypeVar("CaseT", bound=Record)
+SolutionT = TypeVar("SolutionT", bound=Solution)
+
+
+@dataclass(frozen=True)
+class Generated(Generic[CaseT]):
+    case: CaseT
+    planted: Collection[Trap]
+    size: int | None = None
+
+
+class Task(ABC, Generic[CaseT, SolutionT]):
+    name: ClassVar[str]
+    description: ClassVar[str]
+    kind: ClassVar[Literal["reading", "search"]] = "reading"
+    case_type: type[CaseT]
+    solution_type: type[SolutionT]
+    sizes: ClassVar[range | None] = None  # What the dial accepts, if there is one.
+
+    # For the environment.
+    default_difficulty: ClassVar[str] = "easy"
+    action_type: ClassVar[str | None] = None
+    reset_options: ClassVar[tuple[str, ...]] = ()
+
+    @abstractmethod
+    def generate(self, draw: Draw) -> Generated[CaseT]: ...
+
+    @abstractmethod
+    def view(self, case: CaseT) -> dict[str, Any]:
+        """The template's variables: what the documents print, never the answer."""
+
+    @abstractmethod
+    def solve(self, case: CaseT) -> SolutionT:
+        """Work from the case's facts alone. Raises UnsolvableError unless exactly one answer fits."""
+
+    @abstractmethod
+    def answer(self, solution: SolutionT) -> Answer:
+        """The solution in the format that the prompt asks for."""
+
+    @abstractmethod
+    def grade(self, solution: SolutionT, given: Answer) -> Grade:
+        """Grade any JSON object, however misshapen, without raising."""
+
+    @abstractmethod
+    def naive(self, case: CaseT) -> Answer:
+        """The answer of a clerk who trusts the paper."""
+
+    def blind(self, solutions: Sequence[SolutionT]) -> Answer:
+        """The one answer that does best on these other cases."""
+        answers = [self.answer(solution) for solution in solutions]
+        return max(answers, key=lambda answer: sum(self.grade(s, answer).score for s in solutions), default={})
+
+    def observe(self, case: CaseT, documents: str, given: Answer, grade: Grade | None) -> Answer:
+        """The task's own observation fields, after the player has `given` this much."""
+        return {}
+
+    def single_fields(self, solution: SolutionT) -> tuple[str, ...]:
+        """Fields that may be answered one a step. A wrong one is a mistake whose `where` is its name."""
+        return ()

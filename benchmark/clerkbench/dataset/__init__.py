@@ -1,0 +1,1 @@
+"""Making, storing, loading and checking episodes."""

@@ -1,0 +1,54 @@
+"""Opening a dataset and reading a selection of its episodes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from clerkbench.core.contract import Episode
+from clerkbench.core.errors import InputError
+from clerkbench.dataset.manifest import Manifest, read_manifest
+from clerkbench.dataset.parts import read_part
+from clerkbench.dataset.selection import Names, Selection
+from clerkbench.dataset.shipped import shipped
+
+
+@dataclass(frozen=True)
+class Dataset:
+    source: str | None  # What `open_dataset` takes to open it again; None is the shipped release.
+    folder: Path
+    manifest: Manifest
+
+    @property
+    def splits(self) -> list[str]:
+        return list(dict.fromkeys(part.split for part in self.manifest.parts))
+
+    def select(self, selection: Selection) -> list[Episode]:
+        parts = [
+            p for p in self.manifest.parts if p.split == selection.split and selection.admits(p.task, p.difficulty)
+        ]
+        if not parts:
+            tasks, tiers = (dict.fromkeys(getattr(p, f) for p in self.manifest.parts) for f in ("task", "difficulty"))
+            raise InputError(
+                f"The dataset {self.manifest.name} has no episodes for '{selection}'. Its splits: "
+                f"{', '.join(self.splits)}. Tasks: {', '.join(tasks)}. Difficulties: {', '.join(tiers)}."
+            )
+        return selection.pick(episode for part in parts for episode in read_part(self.folder, part))
+
+
+def open_dataset(source: str | Path | None = None) -> Dataset:
+    """`source` is a folder, hf://org/name@revision, or None for the shipped release."""
+    if source is None:
+        folder = shipped("data")
+    else:
+        folder = Path(source).expanduser().resolve()
+        source = folder
+    return Dataset(None if source is None else str(source), folder, read_manifest(folder))
+
+
+def load(
+    task: Names = None,
+    difficulty: Names = None,
+    split: str = "test",
+    limit: int | None = None,
+    dataset: str | Path | None = None,
+) -> list[Episode]:
+    return open_dataset(dataset).select(Selection.of(task, difficulty, split, limit))

@@ -1,0 +1,74 @@
+"""A dataset folder's table of contents: what it is, and a hash for each file's rows."""
+
+from hashlib import sha256
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, Field, ValidationError
+
+from clerkbench.core.errors import InputError
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+Origin = Literal["release", "generated", "secret", "imported"]
+
+
+class Part(BaseModel):
+    """One Parquet file: one task at one difficulty in one split."""
+
+    split: str = Field(pattern=r"^\w+$")
+    task: str = Field(pattern=r"^\w+$")
+    difficulty: str = Field(pattern=r"^\w+$")
+    episodes: int
+    rows_sha256: str  # Over canonical rows: the dataset's identity, whatever wrote the Parquet.
+    file_sha256: str  # Over the bytes: catches damage before anything parses them.
+
+    @property
+    def path(self) -> str:
+        return part_path(self.split, self.task, self.difficulty)
+
+
+def part_path(split: str, task: str, difficulty: str) -> str:
+    return f"{split}/{task}-{difficulty}.parquet"
+
+
+class _Versioned(BaseModel):
+    format: int = FORMAT
+
+
+class Manifest(_Versioned):
+    name: str
+    origin: Origin
+    parts: list[Part]
+    digest: str = ""
+
+    def contents_digest(self) -> str:
+        rows = [f"{part.path} {part.episodes} {part.rows_sha256}" for part in self.parts]
+        return sha256("\n".join([str(self.format), self.name, self.origin, *rows]).encode()).hexdigest()
+
+    @property
+    def private(self) -> bool:
+        return self.origin in ("secret", "imported")
+
+    @property
+    def label(self) -> str:
+        """How a board names this dataset."""
+        return f"{self.name}@{self.digest[:8]}"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise InputError(f"{folder} is not a ClerkBench dataset: there is no {path}.")
+    text = path.read_bytes()
+    try:
+        version = _Versioned.model_validate_json(text).format
+        if version > FORMAT:
+            raise InputError(f"{folder} has format {version}, and this ClerkBench reads up to {FORMAT}. Upgrade it.")
+        manifest = Manifest.model_validate_json(text)
+    except ValidationError as error:
+        raise InputError(f"{path} is damaged ({error.errors()[0]['msg']}). Fetch or build it again.") from None
+    if manifest.digest != manifest.contents_digest():
+        raise InputError(f"{path} was changed after it was written. Fetch or build the dataset again.")
+    return manifest

@@ -1,0 +1,66 @@
+"""Which of a dataset's episodes a run or a board is about."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from clerkbench.core.contract import DIFFICULTIES, Episode
+from clerkbench.core.errors import InputError, one_of
+from clerkbench.tasks import TASK_NAMES
+
+SPLITS = ("test", "dev", "train")
+
+Names = str | Iterable[str] | None
+
+
+@dataclass(frozen=True)
+class Selection:
+    tasks: tuple[str, ...] = ()  # Empty means all.
+    difficulties: tuple[str, ...] = ()
+    split: str = "test"
+    limit: int | None = None
+
+    @classmethod
+    def of(
+        cls, task: Names = None, difficulty: Names = None, split: str = "test", limit: int | None = None
+    ) -> "Selection":
+        """Check a user's filters, and put them in one order so that equal selections compare equal."""
+        if limit is not None and limit < 1:
+            raise InputError(f"The limit must be 1 or more, not {limit}.")
+        tasks, difficulties = _chosen("task", task, TASK_NAMES), _chosen("difficulty", difficulty, DIFFICULTIES)
+        return cls(tasks, difficulties, one_of("split", split, SPLITS), limit)
+
+    def admits(self, task: str, difficulty: str) -> bool:
+        return task in (self.tasks or TASK_NAMES) and difficulty in (self.difficulties or DIFFICULTIES)
+
+    def pick(self, episodes: Iterable[Episode]) -> list[Episode]:
+        """The selected episodes, in their stored order."""
+        admitted = [episode for episode in episodes if self.admits(episode.task, episode.difficulty)]
+        if self.limit is None:
+            return admitted
+        kept = {episode.id for episode in _dealt(admitted)[: self.limit]}
+        return [episode for episode in admitted if episode.id in kept]
+
+    def __str__(self) -> str:
+        limit = f"limit {self.limit}" if self.limit else ""
+        return " ".join(filter(None, [self.split, "+".join(self.tasks), "+".join(self.difficulties), limit]))
+
+
+def _chosen(what: str, given: Names, choices: tuple[str, ...]) -> tuple[str, ...]:
+    names = {one_of(what, name, choices) for name in ([given] if isinstance(given, str) else given or ())}
+    return () if len(names) == len(choices) else tuple(choice for choice in choices if choice in names)
+
+
+def _dealt(episodes: list[Episode]) -> list[Episode]:
+    """One episode from each cell in turn, so that every prefix is even over tasks and over difficulties."""
+    cells: dict[tuple[str, str], list[Episode]] = {}
+    for episode in episodes:
+        cells.setdefault((episode.task, episode.difficulty), []).append(episode)
+    turns: list[list[Episode]] = []
+    taken: Counter[str] = Counter()
+    while cells:
+        cell = min(cells, key=lambda cell: (taken[cell[0]], taken[cell[1]]))
+        taken.update(cell)
+        turns.append(cells.pop(cell))
+    return [episode for row in zip_longest(*turns) for episode in row if episode]

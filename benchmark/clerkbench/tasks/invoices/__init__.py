@@ -1,0 +1,1 @@
+"""Invoices: one model and one arithmetic, three tasks."""

@@ -1,0 +1,1 @@
+"""A fair-price shop's ledgers."""

@@ -1,0 +1,1 @@
+"""Welfare schemes: one rulebook, three tasks."""
