@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from clerkbench.cli.dataset import dataset_app
+from clerkbench.cli.tasks import tasks
 from clerkbench.core.errors import InputError
 
 app = typer.Typer(
@@ -13,11 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-
-@app.callback()
-def _group() -> None:
-    pass
+app.command()(tasks)
+app.add_typer(dataset_app, name="dataset")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """Opening a dataset and reading a selection of its episodes."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,6 +22,10 @@ class Dataset:
     def splits(self) -> list[str]:
         return list(dict.fromkeys(part.split for part in self.manifest.parts))
 
+    def rows(self) -> Iterator[tuple[str, Episode]]:
+        """Every episode with its split."""
+        return ((part.split, episode) for part in self.manifest.parts for episode in read_part(self.folder, part))
+
     def select(self, selection: Selection) -> list[Episode]:
         parts = [
             p for p in self.manifest.parts if p.split == selection.split and selection.admits(p.task, p.difficulty)
@@ -38,9 +43,12 @@ def open_dataset(source: str | Path | None = None) -> Dataset:
     """`source` is a folder, hf://org/name@revision, or None for the shipped release."""
     if source is None:
         folder = shipped("data")
+    elif str(source).startswith("hf:"):
+        from clerkbench.dataset.hub import download
+
+        source, folder = download(str(source))
     else:
-        folder = Path(source).expanduser().resolve()
-        source = folder
+        source = folder = Path(source).expanduser().resolve()
     return Dataset(None if source is None else str(source), folder, read_manifest(folder))
 
 

@@ -10,6 +10,7 @@ from clerkbench.core.errors import InputError
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+CARD = "README.md"
 
 Origin = Literal["release", "generated", "secret", "imported"]
 
@@ -37,11 +38,12 @@ class _Versioned(BaseModel):
     format: int = FORMAT
 
 
-class Manifest(_Versioned):
+class Manifest(_Versioned, extra="forbid"):
     name: str
     origin: Origin
-    parts: list[Part]
     digest: str = ""
+    card_sha256: str = ""  # Tells the card that we wrote from one that somebody has edited.
+    parts: list[Part]
 
     def contents_digest(self) -> str:
         rows = [f"{part.path} {part.episodes} {part.rows_sha256}" for part in self.parts]
@@ -55,6 +57,11 @@ class Manifest(_Versioned):
     def label(self) -> str:
         """How a board names this dataset."""
         return f"{self.name}@{self.digest[:8]}"
+
+    def own_files(self, card: Path) -> set[str]:
+        """The files that were written with this manifest, and so may be replaced."""
+        untouched = card.is_file() and sha256(card.read_bytes()).hexdigest() == self.card_sha256
+        return {MANIFEST, *(part.path for part in self.parts), *([CARD] if untouched else [])}
 
 
 def read_manifest(folder: Path) -> Manifest:

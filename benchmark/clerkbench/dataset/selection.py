@@ -12,6 +12,7 @@ from clerkbench.tasks import TASK_NAMES
 SPLITS = ("test", "dev", "train")
 
 Names = str | Iterable[str] | None
+Cell = tuple[str, str]  # (task, difficulty)
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,20 @@ def _chosen(what: str, given: Names, choices: tuple[str, ...]) -> tuple[str, ...
 
 
 def _dealt(episodes: list[Episode]) -> list[Episode]:
-    """One episode from each cell in turn, so that every prefix is even over tasks and over difficulties."""
-    cells: dict[tuple[str, str], list[Episode]] = {}
+    """One episode from each cell in turn."""
+    cells: dict[Cell, list[Episode]] = {}
     for episode in episodes:
         cells.setdefault((episode.task, episode.difficulty), []).append(episode)
-    turns: list[list[Episode]] = []
+    return [episode for row in zip_longest(*map(cells.__getitem__, in_turn(cells))) for episode in row if episode]
+
+
+def in_turn(cells: Iterable[Cell]) -> list[Cell]:
+    """The cells in an order whose every prefix is even over tasks and over difficulties."""
+    waiting, turns = list(cells), []
     taken: Counter[str] = Counter()
-    while cells:
-        cell = min(cells, key=lambda cell: (taken[cell[0]], taken[cell[1]]))
-        taken.update(cell)
-        turns.append(cells.pop(cell))
-    return [episode for row in zip_longest(*turns) for episode in row if episode]
+    while waiting:
+        turn = min(waiting, key=lambda cell: (taken[cell[0]] + taken[cell[1]], taken[cell[0]]))
+        waiting.remove(turn)
+        taken.update(turn)
+        turns.append(turn)
+    return turns

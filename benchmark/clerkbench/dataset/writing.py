@@ -1,21 +1,71 @@
-"""Writing a dataset folder, whole or not at all."""
+"""Writing a dataset folder: nothing in it changes until every episode is made, and nothing foreign is replaced."""
 
 from collections.abc import Iterable
+from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from clerkbench.core.contract import Episode
-from clerkbench.dataset.manifest import MANIFEST, Manifest, Origin
+from clerkbench.core.errors import InputError
+from clerkbench.dataset.card import dataset_card
+from clerkbench.dataset.manifest import CARD, MANIFEST, Manifest, Origin, read_manifest
 from clerkbench.dataset.parts import CANARY, write_part
 
+Rows = Iterable[tuple[str, Episode]]  # (split, episode), with those of one split, task and difficulty together.
 
-def write_dataset(folder: Path, name: str, origin: Origin, episodes: Iterable[tuple[str, Episode]]) -> Manifest:
-    """`episodes` are (split, episode), with those of one split, task and difficulty next to each other."""
+
+def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows) -> Manifest:
+    try:
+        previous = _previous_dataset(folder, origin)
+        ours = previous.own_files(folder / CARD) if previous else set()
+        _refuse_foreign(folder, [CARD], ours)
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(dir=folder, prefix=".unfinished-") as staging:
+            manifest = _stage(Path(staging), name, origin, episodes)
+            if previous and origin == "release" and previous.name == name and previous.digest != manifest.digest:
+                raise InputError(f"{folder} holds {previous.label}, and a release never changes. Give it a new name.")
+            # The manifest goes first: after a crash it still names every file that a second try must replace.
+            files = [MANIFEST, CARD, *(part.path for part in manifest.parts)]
+            _refuse_foreign(folder, files, ours)
+            for stale in ours - {MANIFEST}:
+                (folder / stale).unlink(missing_ok=True)
+            for file in files:
+                (folder / file).parent.mkdir(exist_ok=True)
+                Path(staging, file).replace(folder / file)
+    except OSError as error:
+        raise InputError(f"Cannot write the dataset to {folder}: {error.strerror or error}.") from None
+    return manifest
+
+
+def _previous_dataset(folder: Path, origin: Origin) -> Manifest | None:
+    if not (folder / MANIFEST).exists():
+        return None
+    try:
+        previous = read_manifest(folder)
+    except InputError:
+        raise InputError(f"{folder / MANIFEST} is not one that this ClerkBench wrote. Choose another folder.") from None
+    if previous.origin != origin:
+        raise InputError(f"{folder} holds another kind of dataset ({previous.origin}). Choose another folder.")
+    return previous
+
+
+def _refuse_foreign(folder: Path, files: Iterable[str], ours: set[str]) -> None:
+    for file in files:
+        if file not in ours and (folder / file).exists():
+            raise InputError(f"{folder / file} is not as ClerkBench wrote it, so it stays. Choose another folder.")
+
+
+def _stage(folder: Path, name: str, origin: Origin, episodes: Rows) -> Manifest:
+    canary = "" if origin == "generated" else CANARY  # Generated episodes are meant for training.
     parts = [
-        write_part(folder, *cell, (episode for _, episode in group), CANARY)
-        for cell, group in groupby(episodes, key=lambda pair: (pair[0], pair[1].task, pair[1].difficulty))
+        write_part(folder, *cell, (episode for _, episode in group), canary)
+        for cell, group in groupby(episodes, key=lambda row: (row[0], row[1].task, row[1].difficulty))
     ]
     manifest = Manifest(name=name, origin=origin, parts=parts)
     manifest.digest = manifest.contents_digest()
-    (folder / MANIFEST).write_text(manifest.model_dump_json(indent=1) + "\n", encoding="utf-8")
+    card = dataset_card(manifest, canary).encode()
+    manifest.card_sha256 = sha256(card).hexdigest()
+    (folder / CARD).write_bytes(card)
+    (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=1).encode() + b"\n")
     return manifest

@@ -1,0 +1,51 @@
+"""The README that makes a folder a Hugging Face dataset."""
+
+from collections import Counter
+from importlib.resources import files
+from typing import Any
+
+import yaml
+from jinja2 import StrictUndefined, Template
+
+from clerkbench.dataset.manifest import Manifest, Part
+from clerkbench.tasks import get_task
+
+_SIZE_CATEGORIES = ["n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M"]
+
+
+def dataset_card(manifest: Manifest, canary: str) -> str:
+    counts: Counter[tuple[str, str]] = Counter()
+    for part in manifest.parts:
+        counts[part.task, part.split] += part.episodes
+    source = files(__package__).joinpath("card.md.j2").read_text(encoding="utf-8")
+    body = Template(source, undefined=StrictUndefined, trim_blocks=True).render(
+        manifest=manifest,
+        canary=canary,
+        counts=counts,
+        tasks=[get_task(name) for name in dict.fromkeys(task for task, _ in counts)],
+        splits=list(dict.fromkeys(split for _, split in counts)),
+    )
+    return f"---\n{yaml.safe_dump(_front_matter(manifest, counts.total()), sort_keys=False)}---\n\n{body}\n"
+
+
+def _front_matter(manifest: Manifest, episodes: int) -> dict[str, Any]:
+    configs: dict[str, list[Part]] = {"all": manifest.parts}
+    for column in ("task", "difficulty"):
+        for part in manifest.parts:
+            configs.setdefault(getattr(part, column), []).append(part)
+    ours = {} if manifest.origin == "imported" else {"license": "mit", "language": ["en", "hi", "de", "fr"]}
+    return {
+        "pretty_name": manifest.name,
+        **ours,
+        "task_categories": ["text-generation"],
+        "size_categories": [_SIZE_CATEGORIES[min(max(len(str(episodes)) - 3, 0), len(_SIZE_CATEGORIES) - 1)]],
+        "configs": [_config(name, parts) for name, parts in configs.items()],
+    }
+
+
+def _config(name: str, parts: list[Part]) -> dict[str, Any]:
+    paths: dict[str, list[str]] = {}
+    for part in parts:
+        paths.setdefault(part.split, []).append(part.path)
+    data_files = [{"split": split, "path": path} for split, path in paths.items()]
+    return {"config_name": name, **({"default": True} if name == "all" else {}), "data_files": data_files}
