@@ -5,6 +5,7 @@ import sys
 import typer
 
 from clerkbench.cli.dataset import dataset_app
+from clerkbench.cli.serve import serve
 from clerkbench.cli.tasks import tasks
 from clerkbench.core.errors import InputError
 
@@ -16,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(tasks)
+app.command()(serve)
 app.add_typer(dataset_app, name="dataset")
 
 

@@ -1,0 +1,61 @@
+"""What a step may send: a whole answer, or one field of it."""
+
+import json
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from clerkbench.core.errors import InputError
+
+_ENVELOPE = ("episode_id", "action_type", "metadata", "timeout_s", "request_id")  # Never part of an answer.
+
+
+class WholeAnswer(NamedTuple):
+    reply: str
+
+
+class OneField(NamedTuple):
+    name: str
+    value: str | float | None
+
+
+class Action(NamedTuple):
+    move: WholeAnswer | OneField
+    action_type: object
+    episode_id: object
+
+
+def read_action(sent: Mapping[str, Any]) -> Action:
+    """`sent` is the action itself, or has it under "action"."""
+    flat = _unwrapped(sent)
+    body = {key: value for key, value in flat.items() if key not in _ENVELOPE}
+    return Action(_move(body), flat.get("action_type"), flat.get("episode_id"))
+
+
+def _unwrapped(sent: Mapping[str, Any]) -> Mapping[str, Any]:
+    if "action" not in sent:
+        return sent
+    if not isinstance(sent["action"], dict):
+        raise InputError('"action" must be a JSON object. To send text, use {"reply": text}.')
+    _check_keys(sent, "action", *_ENVELOPE)
+    return sent["action"] | {key: sent[key] for key in _ENVELOPE if sent.get(key) is not None}
+
+
+def _move(body: dict[str, Any]) -> WholeAnswer | OneField:
+    if "reply" in body:
+        _check_keys(body, "reply")
+        if not isinstance(body["reply"], str):
+            raise InputError('"reply" must be text. An answer object is sent as the action itself.')
+        return WholeAnswer(body["reply"])
+    if "field_name" in body:
+        _check_keys(body, "field_name", "value")
+        if not isinstance(body["field_name"], str) or isinstance(body.get("value", []), list | dict):
+            raise InputError('A single field needs "field_name" as text and "value" as text, a number or null.')
+        return OneField(body["field_name"], body["value"])
+    # As text, an object takes the very path of a model's reply, so the two cannot score differently.
+    return WholeAnswer(json.dumps(body))
+
+
+def _check_keys(sent: Mapping[str, Any], main: str, *others: str) -> None:
+    for key in sent:
+        if key != main and key not in others:
+            raise InputError(f'{key[:80]!r} cannot stand beside "{main}".')

@@ -1,0 +1,81 @@
+"""Plain HTTP. OpenEnv's own /reset, /step and /state forget the episode between calls; these keep it."""
+
+import json
+from typing import Any
+
+from fastapi import APIRouter, Request
+from fastapi.responses import JSONResponse
+
+from clerkbench.core.errors import InputError
+from clerkbench.env.actions import read_action
+from clerkbench.env.loop import OutOfTurnError, Step
+from clerkbench.env.sessions import FullError, Sessions, UnknownEpisodeError
+from clerkbench.env.starting import Starter
+from clerkbench.tasks import TASK_NAMES, get_task
+
+_STATUS = {UnknownEpisodeError: 404, OutOfTurnError: 409, FullError: 429}
+
+
+def episode_routes(starter: Starter, sessions: Sessions) -> APIRouter:
+    router = APIRouter()
+
+    @router.post("/reset")
+    async def reset(request: Request) -> JSONResponse:
+        """Start an episode, and return its episode_id and first observation."""
+        arguments = await _read(request)
+        replace = arguments.pop("replace", False)
+        if not isinstance(replace, bool):
+            raise InputError("replace must be true or false, without quotes.")
+        play = await starter.start(arguments)
+        sessions.add(play, named=arguments.get("episode_id") is not None, replace=replace)
+        return _respond(Step(play.observation, None, False))
+
+    @router.post("/step")
+    async def step(request: Request) -> JSONResponse:
+        """Grade an action, sent flat or under "action"."""
+        if not await request.body():
+            raise InputError('The body is empty. Send the answer as a JSON object, or {"reply": text}.')
+        return _respond(sessions.step(read_action(await _read(request))))
+
+    @router.get("/state")
+    async def state(request: Request) -> JSONResponse:
+        """Where the episode stands."""
+        return JSONResponse(sessions.state(_id_in_address(request)))
+
+    @router.get("/tasks")
+    async def tasks() -> list[dict[str, str]]:
+        """What can be played."""
+        return [
+            {"task_name": task.name, "description": task.description, "default_difficulty": task.default_difficulty}
+            for task in map(get_task, TASK_NAMES)
+        ]
+
+    return router
+
+
+async def refuse(_: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, _STATUS.get(type(error), 422))
+
+
+async def _read(request: Request) -> dict[str, Any]:
+    """The body, with the address's episode_id. It is JSON whatever its content type says: `curl -d` says a form."""
+    episode_id = _id_in_address(request)
+    try:
+        sent = json.loads(await request.body() or b"{}")
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"The body is not valid JSON: {error}.") from None
+    if not isinstance(sent, dict):
+        raise InputError("The body must be a JSON object.")
+    if episode_id is not None and sent.setdefault("episode_id", episode_id) != episode_id:
+        raise InputError("The address and the body give different values for episode_id.")
+    return sent
+
+
+def _id_in_address(request: Request) -> str | None:
+    if request.query_params.keys() - {"episode_id"}:
+        raise InputError("The address takes only ?episode_id=. All else goes in the JSON body.")
+    return request.query_params.get("episode_id")
+
+
+def _respond(step: Step) -> JSONResponse:
+    return JSONResponse({"episode_id": step.observation["episode_id"], **step._asdict()})

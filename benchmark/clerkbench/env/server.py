@@ -1,0 +1,67 @@
+"""The server: OpenEnv's WebSocket and description routes, our HTTP routes, and the page."""
+
+import socket
+from functools import partial
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI
+from fastapi.responses import HTMLResponse
+from openenv.core.env_server.http_server import HTTPEnvServer
+from openenv.core.env_server.types import ConcurrencyConfig
+
+from clerkbench.core.errors import InputError
+from clerkbench.env.environment import NAME, ClerkAction, ClerkEnvironment, ClerkObservation, ClerkState
+from clerkbench.env.routes import episode_routes, refuse
+from clerkbench.env.sessions import Sessions
+from clerkbench.env.starting import Starter
+
+MAX_MESSAGE_BYTES = 2**21  # Several times a reply with 128,000 tokens of reasoning.
+OPENENV_API_VERSION = "1.0.0"
+
+
+def create_app(max_episodes: int, idle_seconds: float) -> FastAPI:
+    # FastAPI's documentation pages are off because they load scripts from other hosts.
+    app = FastAPI(
+        title="ClerkBench", version=OPENENV_API_VERSION, docs_url=None, redoc_url=None, max_body_size=MAX_MESSAGE_BYTES
+    )
+    starter = Starter()
+    app.include_router(episode_routes(starter, Sessions(max_episodes, idle_seconds)))
+    app.add_exception_handler(InputError, refuse)
+    _add_page(app)
+    HTTPEnvServer(
+        partial(ClerkEnvironment, starter),
+        ClerkAction,
+        ClerkObservation,
+        concurrency_config=ConcurrencyConfig(max_concurrent_envs=max_episodes, session_timeout=idle_seconds),
+        env_name=NAME,
+        state_cls=ClerkState,
+    ).register_routes(app, mode="production")  # This mode leaves /reset, /step and /state to us.
+    return app
+
+
+def _add_page(app: FastAPI) -> None:
+    """OpenEnv's stock page gives all visitors one episode and cannot choose a task, so /web is our own."""
+    html = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
+
+    async def page() -> HTMLResponse:
+        return HTMLResponse(html)
+
+    for path in ("/", "/web", "/web/"):
+        app.add_api_route(path, page, include_in_schema=False)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise InputError(f"Cannot listen on {host}, port {port}: {error.strerror}. Try --port or --host.") from None
+    # asyncio sets this only on listeners that it opened; without it each keep-alive HTTP reply waits some 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def run(app: FastAPI, listener: socket.socket) -> None:
+    # Compressing a prompt would cost more than grading its answer.
+    config = uvicorn.Config(app, log_level="warning", ws_max_size=MAX_MESSAGE_BYTES, ws_per_message_deflate=False)
+    uvicorn.Server(config).run([listener])

@@ -1,0 +1,28 @@
+"""Starting episodes on a server without holding up its other clients."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from anyio import CapacityLimiter, to_process
+
+from clerkbench.env.loop import Play
+from clerkbench.env.reset import Reset
+from clerkbench.tasks import get_task
+
+WORKERS = min(max(os.cpu_count() or 1, 2), 8)  # Per kind of task; each starts on demand and stops when idle.
+
+
+class Starter:
+    """Quick cases are made in place. Others go to processes, as a thread would fight the server for the GIL."""
+
+    def __init__(self) -> None:
+        # Two lanes, so that a case of milliseconds never queues behind searches of seconds.
+        self._lanes = {kind: CapacityLimiter(WORKERS) for kind in ("reading", "search")}
+
+    async def start(self, arguments: Mapping[str, Any]) -> Play:
+        asked = Reset.read(arguments)
+        if asked.is_quick:
+            return Play(asked, asked.episode())
+        lane = self._lanes[get_task(asked.task).kind]
+        return Play(asked, await to_process.run_sync(asked.episode, limiter=lane))

@@ -1,0 +1,9 @@
+"""Grading for trainers and harnesses, which keep an episode's task and solution in rows of their own."""
+
+from clerkbench.core.contract import Episode, Grade
+from clerkbench.tasks.grading import grade
+
+
+def grade_stored(task: str, solution: str, reply: str) -> Grade:
+    unread = dict.fromkeys(("id", "difficulty", "instructions", "documents", "answer", "case"), "")
+    return grade(Episode(task=task, solution=solution, tags=(), size=None, **unread), reply)

@@ -1,0 +1,30 @@
+"""A dataset and a reward function in the shapes that TRL's GRPOTrainer takes."""
+
+from collections.abc import Sequence
+from itertools import cycle, product
+from typing import Any
+
+from datasets import Dataset
+
+from clerkbench.core.contract import DIFFICULTIES, Message
+from clerkbench.dataset.generation import generate
+from clerkbench.dataset.parts import to_row
+from clerkbench.dataset.selection import Names, Selection
+from clerkbench.env.stored import grade_stored
+from clerkbench.tasks import TASK_NAMES
+
+
+def training_dataset(task: Names = None, difficulty: Names = None, episodes: int = 1000, seed: int = 0) -> Dataset:
+    """Fresh `train` episodes, dealt evenly over the tasks and difficulties. Two seeds share none."""
+    chosen = Selection.of(task, difficulty, "train", episodes)
+    cells = cycle(product(chosen.difficulties or DIFFICULTIES, chosen.tasks or TASK_NAMES))
+    made = (generate(name, tier, f"{seed}.{n}") for n, (tier, name) in zip(range(episodes), cells, strict=False))
+    return Dataset.from_list([to_row(episode) for episode in made])
+
+
+def reward(
+    completions: Sequence[str | Sequence[Message]], task: Sequence[str], solution: Sequence[str], **_: Any
+) -> list[float]:
+    """Each completion's score, from 0 to 1. The trainer passes `task` and `solution` from the dataset's columns."""
+    texts = (text if isinstance(text, str) else text[-1].get("content") or "" for text in completions)
+    return [grade_stored(*row).score for row in zip(task, solution, texts, strict=True)]
