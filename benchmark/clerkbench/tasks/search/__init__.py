@@ -1,0 +1,1 @@
+"""What the search tasks share: sorting numbered items into groups whose totals are known."""

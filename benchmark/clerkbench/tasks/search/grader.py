@@ -1,0 +1,56 @@
+"""The solution of a search task, and the share of its groups that an answer has exactly right."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable
+from typing import Any
+
+from clerkbench.core.contract import Grade, Mistake
+from clerkbench.core.keys import MISSING
+from clerkbench.core.task import Record, Solution
+
+Reader = Callable[[Any], Hashable]  # Gives all spellings of a name one form; None if it is unreadable.
+
+
+class Filled(Record):
+    name: str
+    items: tuple[int | str, ...]
+    given_away: bool  # The papers name all its items, so it earns nothing.
+
+
+class Allocation(Solution):
+    groups: tuple[Filled, ...]
+
+
+def grade_groups(part: str, solution: Allocation, given: object, read_name: Reader, read_item: Reader) -> Grade:
+    """`given` should map each group's name to a list of its items."""
+    if not isinstance(given, dict):
+        return Grade(0.0, {part: 0.0}, (Mistake(part, "an object of lists", given, "missing"),))
+    names = {read_name(group.name): group.name for group in solution.groups}
+    lists: dict[str, list[Any]] = {}
+    mistakes = []
+    for key, value in given.items():
+        name = names.get(read_name(key))
+        if name is None:
+            mistakes.append(Mistake(f"{part}.{key}", MISSING, value, "unknown"))
+        else:
+            lists.setdefault(name, []).extend(value if isinstance(value, list) else [value])
+
+    read = {name: [read_item(item) for item in items] for name, items in lists.items()}
+    uses = Counter(item for items in read.values() for item in items)
+    right = 0
+    for group in solution.groups:
+        if fault := _fault({read_item(item) for item in group.items}, read.get(group.name), uses):
+            mistakes.append(Mistake(f"{part}.{group.name}", list(group.items), lists.get(group.name, MISSING), fault))
+        elif not group.given_away:
+            right += 1
+    share = right / sum(not group.given_away for group in solution.groups)
+    return Grade(share, {part: share}, tuple(mistakes))
+
+
+def _fault(expected: set[Hashable], listed: list[Hashable] | None, uses: Counter[Hashable]) -> str | None:
+    if listed is None:
+        return "missing"
+    if set(listed) != expected:
+        return "wrong_items"
+    # Otherwise one good guess could be offered for every group at once.
+    return "repeated_item" if any(uses[item] > 1 for item in listed) else None

@@ -1,0 +1,101 @@
+"""The path that both search tasks take: draft cases until the search proves that one has a single answer."""
+
+from abc import abstractmethod
+from collections.abc import Hashable, Mapping, Sequence
+from random import Random
+from typing import ClassVar, NamedTuple
+
+from clerkbench.core.contract import Answer, Grade
+from clerkbench.core.draw import Draw
+from clerkbench.core.keys import lookup
+from clerkbench.core.task import CaseT, Generated, Task, Trap, UnsolvableError
+from clerkbench.core.values import read_value
+from clerkbench.tasks.search.exact import Assignment, Group, UnprovenError, only_assignment
+from clerkbench.tasks.search.grader import Allocation, Filled, grade_groups
+from clerkbench.tasks.search.greedy import greedy_assignment
+
+MAX_DRAFTS = 40
+
+
+class Puzzle(NamedTuple):
+    """A case reduced to whole numbers. An item is its place in `labels`."""
+
+    names: Sequence[str]
+    groups: Sequence[Group]
+    labels: Sequence[int | str]
+
+
+class SearchTask(Task[CaseT, Allocation]):
+    kind = "search"
+    solution_type = Allocation
+    answer_key: ClassVar[str]
+    tier_sizes: ClassVar[Mapping[str, range]]
+
+    @abstractmethod
+    def draft(self, draw: Draw, size: int) -> Generated[CaseT]:
+        """A case that at least one assignment fits."""
+
+    @abstractmethod
+    def puzzle(self, case: CaseT) -> Puzzle:
+        """The constraints that the prompt prints, and no others."""
+
+    @abstractmethod
+    def traps(self, case: CaseT, assignment: Assignment) -> list[Trap]: ...
+
+    @abstractmethod
+    def at_face_value(self, case: CaseT) -> CaseT:
+        """The case without its exceptions, corrections and circular."""
+
+    @abstractmethod
+    def read_item(self, given: object) -> Hashable:
+        """One form for every fair spelling of an item."""
+
+    def generate(self, draw: Draw) -> Generated[CaseT]:
+        size = draw.size or draw.rng.choice(self.tier_sizes[draw.difficulty])
+        for _ in range(MAX_DRAFTS):
+            drafted = self.draft(draw, size)
+            try:
+                groups = self.solve(drafted.case).groups
+            except UnprovenError:  # A draft that nothing fits is a fault in the generator, and must surface.
+                continue
+            if sum(not group.given_away for group in groups) >= 2:
+                return drafted
+        raise UnsolvableError(f"None of {MAX_DRAFTS} drafts of size {size} had exactly one answer.")
+
+    def solve(self, case: CaseT) -> Allocation:
+        names, groups, labels = self.puzzle(case)
+        assignment = only_assignment(groups)
+        filled = (
+            Filled(name=name, items=tuple(labels[item] for item in items), given_away=group.named == set(items))
+            for name, group, items in zip(names, groups, assignment, strict=True)
+        )
+        return Allocation(groups=tuple(filled), traps=tuple(sorted(self.traps(case, assignment))))
+
+    def answer(self, solution: Allocation) -> Answer:
+        return {self.answer_key: {group.name: list(group.items) for group in solution.groups}}
+
+    def grade(self, solution: Allocation, given: Answer) -> Grade:
+        return grade_groups(self.answer_key, solution, lookup(given, self.answer_key), _read_name, self.read_item)
+
+    def naive(self, case: CaseT) -> Answer:
+        names, groups, labels = self.puzzle(self.at_face_value(case))
+        guesses = ([labels[item] for item in items] for items in greedy_assignment(groups))
+        return {self.answer_key: dict(zip(names, guesses, strict=True))}
+
+
+def _read_name(given: object) -> Hashable:
+    return read_value("account", given, "en_IN")
+
+
+def counts_at(size: int, steps: Mapping[int, range]) -> range:
+    """The items per group at this size. `steps` is keyed by the size from which each range holds."""
+    return steps[max(start for start in steps if start <= size)]
+
+
+def draw_counts(rng: Random, items: int, allowed: range) -> list[int]:
+    """Share out the items among groups, each of an allowed size."""
+    fewest, most = allowed[0], allowed[-1]
+    groups = max(2 * items // (fewest + most), -(-items // most))
+    spare_places = [group for group in range(groups) for _ in range(most - fewest)]
+    extra = rng.sample(spare_places, items - groups * fewest)
+    return [fewest + extra.count(group) for group in range(groups)]
