@@ -43,6 +43,7 @@ STATES = tuple(
     State(_words(name)[0], state["code"], state["region"], _words(state["districts"]), _words(state["villages"]))
     for name, state in _DATA["states"].items()
 )
+SECOND_NAMES = dict(zip(("female", "male"), _words(_DATA["second_names"]), strict=True))
 HINDI_STATES = tuple(state for state in STATES if state.region == "hindi")
 
 
@@ -77,10 +78,22 @@ def devanagari(name: str) -> str:
 def draw_aadhaar(rng: Random) -> str:
     """Twelve digits that start 9999 and end in their Verhoeff check digit."""
     while True:
-        body = f"9999{rng.randrange(10**7):07d}"
-        number = body + str(verhoeff.calc_check_digit(body))
-        if number != number[::-1]:  # No Aadhaar number is a palindrome.
+        if number := _with_check_digit(f"9999{rng.randrange(10**7):07d}"):
             return number
+
+
+def similar_aadhaar(rng: Random, original: str) -> str:
+    """Another valid number, which differs in one digit and the check digit."""
+    while True:
+        place = rng.randrange(4, 11)
+        number = _with_check_digit(f"{original[:place]}{rng.randrange(10)}{original[place + 1 : 11]}")
+        if number and number != original:
+            return number
+
+
+def _with_check_digit(body: str) -> str | None:
+    number = body + str(verhoeff.calc_check_digit(body))
+    return None if number == number[::-1] else number  # No Aadhaar number is a palindrome.
 
 
 def draw_ration_card(rng: Random, state: State) -> str:

@@ -1,0 +1,71 @@
+"""ration_reconciliation: what each of a day's claims was due, which were ghosts, and what is left in stock."""
+
+from typing import Any
+
+from clerkbench.core.contract import Answer, Grade
+from clerkbench.core.draw import Draw
+from clerkbench.core.task import Generated, Task
+from clerkbench.tasks.ration.shop_day import Claim, Correction, Notice, Remark, ShopDay, Withdrawal
+from clerkbench.tasks.ration.shop_generation import generate_day
+from clerkbench.tasks.ration.shop_grading import grade_reconciliation
+from clerkbench.tasks.ration.shop_printing import view_day
+from clerkbench.tasks.ration.shop_rules import Reconciliation, reconcile
+
+
+class RationReconciliation(Task[ShopDay, Reconciliation]):
+    name = "ration_reconciliation"
+    description = "Reconcile a ration shop's day of wheat: what each claim was due, the ghosts, and the closing stock."
+    case_type = ShopDay
+    solution_type = Reconciliation
+
+    def generate(self, draw: Draw) -> Generated[ShopDay]:
+        return generate_day(draw)
+
+    def view(self, case: ShopDay) -> dict[str, Any]:
+        return view_day(case)
+
+    def solve(self, case: ShopDay) -> Reconciliation:
+        return reconcile(case)
+
+    def answer(self, solution: Reconciliation) -> Answer:
+        records = [record._asdict() for record in solution.records]
+        return {"reconciled_records": records, **solution.stock, "fraud_ids": list(solution.fraud_ids)}
+
+    def grade(self, solution: Reconciliation, given: Answer) -> Grade:
+        return grade_reconciliation(solution, given)
+
+    def naive(self, case: ShopDay) -> Answer:
+        """Takes each claim at its word, as if from another shop, and skips the circular and all second thoughts."""
+        log = list(case.log)
+        for index, entry in enumerate(log):
+            if isinstance(entry, Claim):
+                log[index] = entry.model_copy(update={"home_shop": case.shop.number})
+            elif isinstance(entry, Correction | Withdrawal | Notice):
+                log[index] = Remark(minute=entry.minute, topic=0)  # Keeps the other entries' numbers.
+        return self.answer(reconcile(case.model_copy(update={"circular": None, "roll": (), "log": tuple(log)})))
+
+    def observe(self, case: ShopDay, documents: str, given: Answer, grade: Grade | None) -> Answer:
+        parts = grade.parts if grade else {}
+        return {
+            "dealer_log": documents,
+            "raw_beneficiaries": [
+                {
+                    "entry": shown["number"],
+                    "aadhaar_id": claim.aadhaar,
+                    "name": shown["name"],
+                    "category": claim.category,
+                    "members": claim.members,
+                    "wheat_kg": claim.kg,
+                    "auth_method": claim.method,
+                }
+                for claim, shown in zip(case.log, view_day(case)["log"], strict=True)
+                if isinstance(claim, Claim)
+            ],
+            "opening_stock_kg": case.opening_kg,
+            "partial_score_beneficiaries": parts.get("records", 0.0),
+            "partial_score_stock": parts.get("stock", 0.0),
+            "partial_score_fraud": parts.get("fraud", 0.0),
+        }
+
+
+TASK = RationReconciliation()

@@ -1,0 +1,159 @@
+"""A fair-price shop's day, as its papers record it."""
+
+from datetime import date
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from clerkbench.core.task import Record
+
+Category = Literal["AAY", "PHH"]
+Commodity = Literal["wheat", "rice"]
+Unit = Literal["kg", "quintal"]
+
+
+class Scale(Record):
+    aay_kg: Decimal  # A household's wheat for the month.
+    phh_kg: Decimal  # A member's wheat for the month.
+    tare_kg: Decimal  # An empty bag.
+
+    def entitlement(self, category: Category, members: int) -> Decimal:
+        return self.aay_kg if category == "AAY" else self.phh_kg * members
+
+
+STANDING_SCALE = Scale(aay_kg=Decimal(35), phh_kg=Decimal(5), tare_kg=Decimal("0.6"))
+
+
+class Circular(Record):
+    layout: str
+    number: int
+    issued: date
+    effective: date
+    changes: dict[Literal["aay_kg", "phh_kg", "tare_kg"], Decimal]
+
+
+class Household(Record):
+    card: str
+    aadhaar: str
+    name: str
+    category: Category
+    members: int
+    drawn_kg: Decimal = Decimal(0)  # Earlier this month.
+
+
+class Line(Record):
+    """An entry of the log. Entries are numbered from 1, and a `target` is an earlier entry's number."""
+
+    minute: int
+
+
+class Claim(Line):
+    kind: Literal["claim"] = "claim"
+    aadhaar: str
+    name: str
+    category: Category
+    members: int
+    kg: Decimal | None  # The dealer's figure; a tidy log has none.
+    method: Literal["fingerprint", "iris", "otp", "manual"]
+    fingerprint_failed: bool = False
+    part: bool = False
+    home_shop: str | None = None  # Set for a portability claim.
+
+
+class Receipt(Line):
+    kind: Literal["receipt"] = "receipt"
+    commodity: Commodity = "wheat"
+    challan: int
+    weight: Decimal
+    unit: Unit = "kg"
+    bags: int | None = None  # Set when the weight is gross.
+
+
+class Spoilage(Line):
+    kind: Literal["spoilage"] = "spoilage"
+    commodity: Commodity = "wheat"
+    weight: Decimal
+    unit: Unit = "kg"
+
+
+class SpoiltShare(Line):
+    kind: Literal["share"] = "share"
+    percent: Decimal
+    target: int | None = None  # The receipt that it is a share of; None for the opening stock.
+
+
+class Notice(Line):
+    kind: Literal["notice"] = "notice"
+    event: Literal["death", "cancellation"]
+    aadhaar: str
+    name: str
+    effective: date
+
+
+class Correction(Line):
+    kind: Literal["correction"] = "correction"
+    target: int
+    field: Literal["aadhaar", "method", "bags", "percent"]
+    value: str
+
+
+class Withdrawal(Line):
+    """Voids a claim, or withdraws a notice, a correction or a void."""
+
+    kind: Literal["withdrawal"] = "withdrawal"
+    target: int
+
+
+class Remark(Line):
+    kind: Literal["remark"] = "remark"
+    topic: int
+
+
+Entry = Claim | Receipt | Spoilage | SpoiltShare | Notice | Correction | Withdrawal | Remark
+
+
+class Shop(Record):
+    number: str
+    dealer: str
+    village: str
+    district: str
+    state: str
+
+
+class DealerTotals(Record):
+    issued_kg: Decimal
+    closing_kg: Decimal
+
+
+class ShopDay(Record):
+    difficulty: str
+    layout: str
+    language: str
+    shop: Shop
+    day: date
+    circular: Circular | None
+    opening_kg: Decimal
+    roll: tuple[Household, ...]
+    log: tuple[Annotated[Entry, Field(discriminator="kind")], ...]
+    dealer_totals: DealerTotals | None = None
+
+    @model_validator(mode="after")
+    def _entries_refer_back(self) -> Self:
+        for number, entry in enumerate(self.log, 1):
+            if not isinstance(entry, Correction | Withdrawal | SpoiltShare) or entry.target is None:
+                continue
+            if not 1 <= entry.target < number:
+                raise ValueError(f"Entry {number} must refer to an earlier entry.")
+            target = self.log[entry.target - 1]
+            if isinstance(entry, Correction):
+                fields = [target.field] if isinstance(target, Correction) else type(target).model_fields
+                if entry.field not in fields:
+                    raise ValueError(f"Entry {entry.target} has no {entry.field} to correct.")
+        return self
+
+
+def scale_on(day: date, circular: Circular | None) -> Scale:
+    if circular is None or circular.effective > day:
+        return STANDING_SCALE
+    return STANDING_SCALE.model_copy(update={str(name): kg for name, kg in circular.changes.items()})
