@@ -13,7 +13,7 @@ from clerkbench.env.sessions import FullError, Sessions, UnknownEpisodeError
 from clerkbench.env.starting import Starter
 from clerkbench.tasks import TASK_NAMES, get_task
 
-_STATUS = {UnknownEpisodeError: 404, OutOfTurnError: 409, FullError: 429}
+_STATUS: dict[type, int] = {UnknownEpisodeError: 404, OutOfTurnError: 409, FullError: 429}
 
 
 def episode_routes(starter: Starter, sessions: Sessions) -> APIRouter:

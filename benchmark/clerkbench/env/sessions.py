@@ -74,7 +74,7 @@ class Sessions:
         if len(self._open) > 1:
             raise OutOfTurnError(
                 f"{len(self._open)} episodes are open, so this call could mean any of them. Pass the episode_id that "
-                '/reset returned, or reset with "replace": true, which closes the episodes that no call has named by id.'
+                '/reset returned, or reset with "replace": true, which closes those that no call has named by id.'
             )
         if not (self._open or self._closed):
             raise OutOfTurnError("No episode has started. POST /reset first.")

@@ -1,0 +1,172 @@
+"""`clerkbench serve` under load, played by OpenEnv's own client.
+
+python perf/server.py steps   steps a second at easy, against an empty OpenEnv environment
+python perf/server.py soak    256 clients play 10,000 episodes; every reward and the memory are checked
+python perf/server.py stall   how long an easy episode takes while other clients start hard ones
+"""
+
+import argparse
+import asyncio
+import subprocess
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+import psutil
+from openenv.core.generic_client import GenericEnvClient
+
+import clerkbench
+from clerkbench.core.jsontext import to_json
+from clerkbench.env.loop import TRIES
+from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks.grading import case_of
+
+OURS = [Path(sys.executable).with_name("clerkbench"), "serve", "--port", "0"]
+EMPTY = [sys.executable, Path(__file__).with_name("empty_env.py")]
+
+
+@dataclass
+class Server:
+    url: str
+    process: psutil.Process
+
+    def cpu_seconds(self) -> float:
+        return sum(self.process.cpu_times()[:2])
+
+    def megabytes(self) -> float:
+        return self.process.memory_info().rss / 2**20
+
+
+@contextmanager
+def serving(command: list) -> Iterator[Server]:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = next(line.split()[2] for line in process.stderr if line.startswith("Serving on"))
+            yield Server(url, psutil.Process(process.pid))
+        finally:
+            process.terminate()
+
+
+@asynccontextmanager
+async def connected(server: Server, clients: int) -> AsyncIterator[list[GenericEnvClient]]:
+    async with AsyncExitStack() as stack:
+        yield [await stack.enter_async_context(GenericEnvClient(base_url=server.url)) for _ in range(clients)]
+
+
+async def time_round(server: Server, clients: list, task: str, replies: list[str]) -> tuple[float, float, float]:
+    """The server's CPU seconds for a reset by every client; its CPU and the wall's seconds for all their tries."""
+
+    async def use_all_tries(client: GenericEnvClient, reply: str) -> None:
+        for _ in range(TRIES):
+            await client.step({"reply": reply})
+
+    idle = server.cpu_seconds()
+    await asyncio.gather(*(client.reset(task_name=task, difficulty="easy", seed=n) for n, client in enumerate(clients)))
+    ready, started = server.cpu_seconds(), perf_counter()
+    await asyncio.gather(*map(use_all_tries, clients, replies))
+    return ready - idle, server.cpu_seconds() - ready, perf_counter() - started
+
+
+async def steps(options: argparse.Namespace) -> bool:
+    print(
+        "| Task | Steps per CPU second | Empty | Ratio | By the clock | With the resets' CPU |\n|---" + "|--:" * 5 + "|"
+    )
+    ratios = []
+    with serving(OURS) as ours, serving(EMPTY) as empty:
+        async with connected(ours, options.clients) as players, connected(empty, options.clients) as idlers:
+            for task in options.task or TASK_NAMES:
+                # Each client sends its neighbour's answer: full-sized, and wrong, so that the episode goes on.
+                replies = [clerkbench.generate(task, "easy", f"other-{n}").answer for n in range(options.clients)]
+                turns = [(ours, players), (empty, idlers)] * (1 + options.rounds)
+                rounds = [await time_round(*turn, task, replies) for turn in turns][2:]  # The first pair warms up.
+                reset, cpu, wall = map(sum, zip(*rounds[0::2], strict=True))
+                empty_reset, empty_cpu, empty_wall = map(sum, zip(*rounds[1::2], strict=True))
+                made = options.rounds * options.clients * TRIES
+                ratios.append(empty_cpu / cpu)
+                print(
+                    f"| {task} | {made / cpu:,.0f} | {made / empty_cpu:,.0f} | {ratios[-1]:.2f} "
+                    f"| {empty_wall / wall:.2f} | {(empty_reset + empty_cpu) / (reset + cpu):.2f} |",
+                    flush=True,
+                )
+    return min(ratios) >= 0.5
+
+
+async def plays_true(client: GenericEnvClient, task: str, seed: int) -> bool:
+    """Whether the prompt, and the rewards of the naive answer and then the right one, are this episode's."""
+    episode = clerkbench.generate(task, "easy", seed)
+    naive = to_json(get_task(task).naive(case_of(episode)))
+    expected = clerkbench.grade(episode, naive)
+    first = await client.reset(task_name=task, difficulty="easy", seed=seed)
+    tried = await client.step({"reply": naive})
+    if not first.observation["prompt"].endswith(episode.documents):
+        return False
+    if (tried.reward, tried.done) != (expected.score, expected.passed):
+        return False
+    return tried.done or (await client.step({"reply": episode.answer})).reward == 1 - expected.score
+
+
+async def soak(options: argparse.Namespace) -> bool:
+    tasks, seeds, results, memory = options.task or TASK_NAMES, iter(range(options.episodes)), [], []
+
+    async def keep_playing(client: GenericEnvClient) -> None:
+        for seed in seeds:
+            results.append(await plays_true(client, tasks[seed % len(tasks)], seed))
+            if len(results) % (options.episodes // 10) == 0:
+                memory.append(server.megabytes())
+
+    with serving(OURS) as server:
+        async with connected(server, options.clients) as clients:
+            await asyncio.gather(*map(keep_playing, clients))
+    print(f"{len(results):,} episodes, {options.clients} clients, {results.count(False)} with a wrong prompt or reward")
+    print("Server memory after each tenth, MB:", *(f"{megabytes:.0f}" for megabytes in memory))
+    return all(results) and memory[-1] <= 1.05 * memory[1]
+
+
+async def stall(options: argparse.Namespace) -> bool:
+    tasks = options.task or TASK_NAMES
+    searches = [task for task in tasks if get_task(task).kind == "search"] or tasks
+    seeds = count()
+
+    async def timed(client: GenericEnvClient, task: str, difficulty: str) -> float:
+        started = perf_counter()
+        await client.reset(task_name=task, difficulty=difficulty, seed=next(seeds))
+        await client.step({})
+        return 1000 * (perf_counter() - started)
+
+    async def hard_ones(client: GenericEnvClient) -> list[float]:
+        return [await timed(client, task, "hard") for task in list(searches) * options.rounds]
+
+    with serving(OURS) as server:
+        async with connected(server, 3) as (player, *others):
+            for task in (*searches, tasks[0]):
+                await timed(player, task, "easy")
+            alone = [await timed(player, tasks[0], "easy") for _ in range(300)]
+            busy, meanwhile = asyncio.gather(*map(hard_ones, others)), []
+            while not busy.done():
+                meanwhile.append(await timed(player, tasks[0], "easy"))
+            hard = [time for times in await busy for time in times]
+    for label, times in {"easy, alone": alone, "easy, beside hard resets": meanwhile, "hard": hard}.items():
+        print(f"{label}: median {median(times):.1f} ms, worst {max(times):.1f} ms, of {len(times):,} episodes")
+    return median(meanwhile) < 3 * median(alone) and max(meanwhile) < max(hard) / 4
+
+
+def main() -> None:
+    checks = {check.__name__: check for check in (steps, soak, stall)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("check", choices=checks)
+    parser.add_argument("--task", action="append", choices=TASK_NAMES)
+    parser.add_argument("--clients", type=int, default=256)
+    parser.add_argument("--episodes", type=int, default=10_000)
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    if not asyncio.run(checks[options.check](options)):
+        sys.exit("The target is missed.")
+
+
+if __name__ == "__main__":
+    main()
