@@ -101,7 +101,8 @@ class _Account:
     planted: list[Trap] = field(default_factory=list)
 
     def remit(self, days: list[date], counts: list[int]) -> list[_Remittance]:
-        rng, remittances = self.rng, []
+        rng = self.rng
+        remittances: list[_Remittance] = []
         serials = accumulate((rng.randint(3, 60) for _ in days), initial=rng.randint(1000, 8000))
         for paid, count, serial in zip(days, counts, serials, strict=False):
             in_force = self.circular.allowances if self.circular and paid >= self.circular.effective else STANDING
