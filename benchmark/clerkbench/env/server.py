@@ -1,5 +1,6 @@
 """The server: OpenEnv's WebSocket and description routes, our HTTP routes, and the page."""
 
+import gc
 import socket
 from functools import partial
 from pathlib import Path
@@ -62,6 +63,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def run(app: FastAPI, listener: socket.socket) -> None:
+    gc.freeze()  # Or every full collection would pause all clients to walk the libraries that OpenEnv imports.
     # Compressing a prompt would cost more than grading its answer.
     config = uvicorn.Config(app, log_level="warning", ws_max_size=MAX_MESSAGE_BYTES, ws_per_message_deflate=False)
     uvicorn.Server(config).run([listener])

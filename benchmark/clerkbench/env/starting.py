@@ -6,11 +6,13 @@ from typing import Any
 
 from anyio import CapacityLimiter, to_process
 
+from clerkbench.core.contract import Episode
 from clerkbench.env.loop import Play
 from clerkbench.env.reset import Reset
 from clerkbench.tasks import get_task
 
 WORKERS = min(max(os.cpu_count() or 1, 2), 8)  # Per kind of task; each starts on demand and stops when idle.
+WORKER_NICENESS = 10
 
 
 class Starter:
@@ -25,4 +27,10 @@ class Starter:
         if asked.is_quick:
             return Play(asked, asked.episode())
         lane = self._lanes[get_task(asked.task).kind]
-        return Play(asked, await to_process.run_sync(asked.episode, limiter=lane))
+        return Play(asked, await to_process.run_sync(_in_worker, asked, limiter=lane))
+
+
+def _in_worker(asked: Reset) -> Episode:
+    if hasattr(os, "nice"):
+        os.nice(max(0, WORKER_NICENESS - os.nice(0)))  # Where cores are few, the server's turn comes first.
+    return asked.episode()
