@@ -24,6 +24,7 @@ from clerkbench.tasks.ration.shop_rules import reconcile
 LOG_LAYOUTS = ("register", "epos", "diary", "chat", "csv", "slips", "inspection", "daybook", "typed")
 CIRCULAR_LAYOUTS = ("order", "memo", "sms", "letter", "portal", "minutes", "notice", "corrigendum")
 _CLAIMS = {"easy": (4, 8), "medium": (15, 30), "hard": (51, 90)}  # One may be void.
+_CIRCULARS_IN_FORCE = {"medium": 70, "hard": 88}  # Per cent; the rest start next month.
 _REMARKS = {"easy": 1, "medium": 3, "hard": 5}
 _REMARK_TOPICS = 8  # As many as each phrase book under prompts/ has.
 _WHEAT_STATES = tuple(state for state in india.STATES if state.region in ("hindi", "marathi", "gujarati"))
@@ -97,7 +98,7 @@ def _day_threads(drafter: Drafter, difficulty: str) -> list[Thread]:
 
 def _circular(draw: Draw, day: date) -> tuple[Circular, list[Trap]]:
     rng = draw.rng
-    in_force = rng.randrange(5) > 0
+    in_force = rng.randrange(100) < _CIRCULARS_IN_FORCE[draw.difficulty]
     first_of_month = day.replace(day=1)
     circular = Circular.model_validate(
         {
