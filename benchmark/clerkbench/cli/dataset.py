@@ -9,12 +9,14 @@ import typer
 from typer import Argument, Option
 
 from clerkbench.cli.options import DatasetSource, Difficulties, Tasks
+from clerkbench.cli.own_data import import_invoices
 from clerkbench.core.errors import InputError, one_of
 
 if TYPE_CHECKING:
     from clerkbench.dataset.manifest import Manifest
 
 dataset_app = typer.Typer(help="Build, check, share and import datasets.", no_args_is_help=True)
+dataset_app.command("import")(import_invoices)
 
 
 @dataset_app.command()

@@ -14,12 +14,13 @@ MAX_MARKS = 50_000  # Brackets and reasoning tags.
 # Each branch starts with a plain character, which lets `re` skip ordinary text quickly.
 _TAG = r"(?i:(?:\w{1,8}:)?(?:think|thinking|thought|reasoning|scratchpad))"
 _OPENS_REASONING = rf"""
-    <(?<!`<)(?:{_TAG}>|\|channel\|>analysis|\|channel>thought|\|begin_of_thought\|>|\|START_THINKING\|>)
+    <(?=[\w|])(?<!`<)(?:{_TAG}>|\|channel\|>analysis|\|channel>thought|\|begin_of_thought\|>|\|START_THINKING\|>)
   | \[THINK\] | ◁think▷"""
 _CLOSES_REASONING = rf"""
-    <(?<!`<)(?:/{_TAG}>|\|channel\|>final|channel\|>|\|end_of_thought\|>|\|END_THINKING\|>)
+    <(?=[/|c])(?<!`<)(?:/{_TAG}>|\|channel\|>final|channel\|>|\|end_of_thought\|>|\|END_THINKING\|>)
   | \[/THINK\] | ◁/think▷ | assistantfinal"""
-_FIRST_KEY = r"""\s*+(?:"[^"\n]*+"\s*+: | '[^'\n]*+'\s*+: | /[/*] | \#\s | \w++\s*+:\s*+[\[{])"""
+_QUOTED = r""" "(?>(?:[^"\\\n]+|\\.)*)" | '(?>(?:[^'\\\n]+|\\.)*)' """
+_FIRST_KEY = rf"\s*+(?:(?:{_QUOTED})\s*+: | /[/*] | \#\s | \w++\s*+:\s*+[\[{{])"
 _LONE_EMPTY_OBJECT = r"\{\s*+\}(?![ \t\r]*+[^\n])"
 _OPENS_OBJECT = rf"\{{(?=[\s\"'/\#\w]){_FIRST_KEY} | \[\s*+\{{{_FIRST_KEY} | {_LONE_EMPTY_OBJECT}"
 # Outside a string, none of these can be part of JSON: whatever was open has been abandoned.
@@ -35,7 +36,7 @@ _UP_TO_BRACKET = re.compile(
     re.VERBOSE,
 )
 _STRING_OR_COMMENT = re.compile(rf"(?P<string>{STRING})|{COMMENT}|\\.", re.VERBOSE)
-_AWAITS_VALUE = re.compile(r'(?:^|":|(?<![a-z]),(?:\.\.\.)?)$')
+_AWAITS_VALUE = re.compile(r'(?:^|":|(?:^|,)\d+:|(?:(?<![a-z])|null|none|true|false),(?:\.\.\.)?)$', re.IGNORECASE)
 _HARMONY_WITHOUT_TOKENS = re.compile(r"analysis(?=[A-Z])")
 
 
@@ -80,7 +81,7 @@ def _is_top_level(text: str, span: _Span) -> bool:
     if span.lead_in is None:
         return True
     lead_in = _STRING_OR_COMMENT.sub(lambda found: '"' if found["string"] else "", text[span.lead_in : span.start])
-    return not _AWAITS_VALUE.search("".join(lead_in.split())[-8:])
+    return not _AWAITS_VALUE.search("".join(lead_in.split())[-40:])
 
 
 class _Scanner:

@@ -1,11 +1,13 @@
 """The registry. Each module named here has a `TASK`, imported on first use."""
 
+from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any
 
 from clerkbench.core.errors import one_of
-from clerkbench.core.task import Task
+from clerkbench.core.task import Record, Task
+from clerkbench.core.values import ValueKind
 
 _MODULES = {
     "ration_reconciliation": "ration.reconciliation",
@@ -26,3 +28,12 @@ DEFAULT_TASK = "invoice_extraction"  # What a reset that names no task plays.
 def get_task(name: str) -> Task[Any, Any]:
     task: Task[Any, Any] = import_module(f"clerkbench.tasks.{_MODULES[one_of('task', name, TASK_NAMES)]}").TASK
     return task
+
+
+def own_invoice(
+    text: str, fields: Sequence[tuple[str, ValueKind, str | None]], locale: str
+) -> tuple[Task[Any, Any], Record]:
+    """The task and the case for a user's own invoice. Each field is a name, a kind and its canonical right value."""
+    from clerkbench.tasks.invoices.extraction import TASK, own_case
+
+    return TASK, own_case(text, fields, locale)

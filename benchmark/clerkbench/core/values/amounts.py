@@ -31,7 +31,7 @@ _UNITS = frozenset(
 )
 _SIGNS = {"#": 1, "+#": 1, "-#": -1, "#-": -1, "(#)": -1, "(-)#": -1, "(-#)": -1}
 # These currencies settle what 1.234 means, in any locale.
-_MARK_OF_CURRENCY = dict.fromkeys(("kwd", "bhd", "omr", "jod"), ".") | {"rp": ","}
+_MARK_OF_CURRENCY = dict.fromkeys(("kwd", "bhd", "omr", "jod", "jpy", "¥"), ".") | {"rp": ","}
 
 
 def read_amount(given: object, locale: str) -> Decimal | None:
@@ -63,15 +63,16 @@ def _read_spelling(text: str, locale: str) -> Decimal | None:
     if _SCIENTIFIC.fullmatch(lower):
         return Decimal(lower)
     parts = _AROUND_DIGITS.fullmatch(_NO_CENTS.sub(r"\g<1>00", _CURRENCY_AS_MARK.sub(",", lower)))
-    number = _read_figure(*parts.groups(), text, locale) if parts else None  # type: ignore[call-arg]
+    number = _read_figure(parts, text, locale) if parts else None
     return read_words(lower) if number is None else number
 
 
-def _read_figure(before: str, digits: str, after: str, text: str, locale: str) -> Decimal | None:
+def _read_figure(parts: re.Match[str], text: str, locale: str) -> Decimal | None:
+    before, digits, after = parts.groups()
     shape = _IDLE.sub(" ", f"{before}#{after}".replace("minus", "-"))
     words = _WORD.findall(shape)
     sign = _SIGNS.get(_WORD.sub("", shape).replace(" ", ""))
-    mark = next((_MARK_OF_CURRENCY[word] for word in words if word in _MARK_OF_CURRENCY), None)
+    mark = next((mark for currency, mark in _MARK_OF_CURRENCY.items() if currency in before + after), None)
     number = _read_digits(digits, mark, locale)
     if sign is None or number is None:
         return None

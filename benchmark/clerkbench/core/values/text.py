@@ -28,6 +28,7 @@ _ABSENT = frozenset(
         *("entfällt", "keine Angabe", "k.A", "nicht angegeben", "néant", "non indiqué", "उपलब्ध नहीं", "लागू नहीं"),
     )
 )
+_CURRENCY_CODES = {"€": "eur", "euro": "eur", "£": "gbp", "₹": "inr", "rs": "inr", "$": "usd", "us$": "usd"}
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "y", "1", "ja", "oui", "haan", "हाँ", "हां"), True),
     **dict.fromkeys(("false", "no", "n", "0", "nein", "non", "nahi", "nahin", "नहीं"), False),
@@ -69,7 +70,8 @@ def is_absent(given: object) -> bool:
 
 
 def read_text(given: object, locale: str) -> str | None:
-    return fold_key(plain(given).rstrip(".")) or None
+    word = fold_key(plain(given).rstrip("."))
+    return _CURRENCY_CODES.get(word, word) or None
 
 
 def read_boolean(given: object, locale: str) -> bool | None:
