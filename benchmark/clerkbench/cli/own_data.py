@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 from clerkbench.core.errors import InputError
@@ -32,10 +31,7 @@ def import_invoices(
     """Make a dataset from your own invoices and their right values."""
     import shlex
 
-    from rich.console import Console
-    from rich.table import Column, Table
-    from rich.text import Text
-
+    from clerkbench.cli.tables import print_table, say
     from clerkbench.dataset.importing import ImportOptions, import_table
 
     if not all("=" in pair for pair in types or ()):
@@ -43,17 +39,14 @@ def import_invoices(
     chosen = dict(pair.rsplit("=", 1) for pair in types or ())
     result = import_table(table, out, ImportOptions(name, chosen, skip or (), locale, table_locale, sheet))
 
-    headings = ("Column", "Type", "Values", "Seen in the invoice", "First value")
-    summary = Table(*(Column(heading, overflow="fold") for heading in headings), box=None)
+    rows = []
     for column, printed in result.columns:
         values = [value for value in column.values if value is not None]
-        first = "".join(filter(str.isprintable, values[0][:40])) if values else ""
-        summary.add_row(*map(Text, (column.name, column.kind, str(len(values)), str(printed), first)))
-    console = Console()
-    console.width = console.width if console.is_terminal else 1000  # A log keeps each row on one line.
-    console.print(summary)
+        rows.append([column.name, column.kind, str(len(values)), str(printed), values[0][:40] if values else ""])
+    headings = ["Column", "Type", "Values", "Seen in the invoice", "First value"]
+    print_table(headings, rows, words=["Column", "Type", "First value"])
     for what in result.left_out:
-        typer.echo(f"Left out {what}.", err=True)
+        say(f"Left out {what}.", err=True)
     episodes = sum(part.episodes for part in result.manifest.parts)
-    typer.echo(f"{result.manifest.label}: {episodes:,} {'invoice' if episodes == 1 else 'invoices'} in {out}")
-    typer.echo(f"Next: run-benchmark --dataset {shlex.quote(str(out))} --model MODEL", err=True)
+    say(f"{result.manifest.label}: {episodes:,} {'invoice' if episodes == 1 else 'invoices'} in {out}")
+    say(f"Next: run-benchmark --dataset {shlex.quote(str(out))} --model MODEL", err=True)

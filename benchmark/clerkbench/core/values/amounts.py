@@ -17,14 +17,16 @@ _AROUND_DIGITS = re.compile(r"(\D*?)((?:(?<![^\s$€£₹(+-])[.,])?\d(?:[\d.,' 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3}")
 _CURRENCY_AS_MARK = re.compile(r"(?<=\d)€(?=\d\d$)")
 _NO_CENTS = re.compile(r"(?<=\d)([.,])--?")
-_IDLE = re.compile(r"[$¢£¥₠-₿%]|/[-=]|\b(?:only|p\.a|per (?:year|annum))\b|/ ?(?:year|yr)\b")
+_IDLE = re.compile(
+    r"\b(?:us|ca?|au?|nz|hk|s) ?\$|[$£¥₠-₿%]|/[-=]|\b(?:only|p\.a|per (?:year|annum))\b|/ ?(?:year|yr)\b"
+)
 _WORD = re.compile(r"((?:[^\W\d]|[\u0900-\u0963])+)\.?")
 _RUPEES = ("rs", "re", "inr", "rupee", "rupees", "रु", "रू", "रुपये", "रुपए")
 _UNITS = frozenset(
     (
         *_RUPEES,
         *("dollar", "dollars", "euro", "euros", "pounds", "francs", "franken", "fr", "sfr"),
-        *("us", "ca", "au", "nz", "hk", "kr", "r", "rm", "rp", "zł", "kč", "dr", "percent"),
+        *("kr", "r", "rm", "rp", "zł", "kč", "dr", "percent"),
         *("kg", "kgs", "kilo", "kilos", "kilogram", "kilograms", "किलो", "किग्रा", "acre", "acres", "एकड़"),
         *("year", "years", "yrs", "वर्ष", "days", "member", "members", "pcs", "units"),
     )

@@ -9,7 +9,7 @@ _ONES = (
 )
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
 _SMALL = {word: n for n, word in enumerate(_ONES.split())} | {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
-SCALES = {
+SCALES: dict[str, int] = {
     word: 10**power
     for power, words in {
         9: "billion bn mrd milliarde milliarden milliard milliards",

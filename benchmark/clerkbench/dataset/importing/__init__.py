@@ -9,6 +9,7 @@ from typing import NamedTuple, cast, get_args
 
 from babel import Locale, UnknownLocaleError
 
+from clerkbench.core.contract import Episode
 from clerkbench.core.errors import InputError, one_of
 from clerkbench.core.keys import fold_key
 from clerkbench.core.values import ValueKind
@@ -55,7 +56,7 @@ def import_table(path: Path, folder: Path, options: ImportOptions) -> Imported:
         read_column(_field_name(table.columns[key]), key, kind, invoices, locales) for key, kind in kinds.items()
     ]
     columns.sort(key=lambda column: column.name)
-    episodes = []
+    episodes: list[Episode] = []
     for at in _distinct(invoices, columns, left_out):
         fields = [(column.name, column.kind, column.values[at]) for column in columns]
         text = invoices[at].text

@@ -14,8 +14,8 @@ CONVENTIONS = ("en_GB", "en_US", "de_DE")
 _MONTH = r"[^\W\d]{3,10}\.?"
 _SPELLINGS = {
     "amount": re.compile(r"\d+(?:[.,'’\u00a0\u202f]\d+)*"),
-    "date": re.compile(
-        rf"\b(?:\d{{1,4}}[./-]\d\d?[./-]|\d\d?\w?\w?[ ./-]+{_MONTH}[ ,/-]+|{_MONTH} \d\d?\w?\w?,? )\d{{2,4}}\b"
+    "date": re.compile(  # A lookahead, since "71 of 03" must not use up the start of "03.04.2026".
+        rf"\b(?=((?:\d{{1,4}}[./-]\d\d?[./-]|\d\d?\w?\w?[ ./-]+{_MONTH}[ ,/-]+|{_MONTH} \d\d?\w?\w?,? )\d{{2,4}})\b)"
     ),
 }
 
