@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from clerkbench.core.task import Record
 
@@ -31,6 +31,7 @@ class Line(Record):
     description: str
     quantity: Decimal
     unit: str
+    pack: int = 1  # Quantity, price and duty are for packs of this many units.
     price: Decimal
     rate: Decimal  # Of tax, in per cent.
     discount: Decimal = ZERO  # In per cent.
@@ -43,6 +44,9 @@ class Line(Record):
     @property
     def excise(self) -> Decimal:
         return to_cents(self.quantity * self.duty)
+
+    def returned(self) -> Self:
+        return self.model_copy(update={"quantity": -self.quantity})
 
 
 class Adjustment(Record):
@@ -62,7 +66,6 @@ class TaxRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Totals:
-    lines: Decimal
     net: Decimal
     excise: Decimal
     taxes: tuple[TaxRow, ...]
@@ -78,15 +81,19 @@ class Invoice(Record):
     prepaid: Decimal = ZERO
     round_off: Decimal = ZERO
 
+    def untaxed(self) -> "Invoice":
+        lines = tuple(line.model_copy(update={"rate": ZERO}) for line in self.lines)
+        adjustments = tuple(each.model_copy(update={"rate": ZERO}) for each in self.adjustments)
+        return self.model_copy(update={"lines": lines, "adjustments": adjustments})
+
     def totals(self) -> Totals:
-        lines = add_up(line.amount for line in self.lines)
-        net = lines + add_up(adjustment.amount for adjustment in self.adjustments)
+        net = add_up(line.amount for line in self.lines) + add_up(each.amount for each in self.adjustments)
         excise = add_up(line.excise for line in self.lines)
         taxed = [(line.rate, line.amount + line.excise) for line in self.lines]
         taxes = tax_rows(self.regime, [*taxed, *((each.rate, each.amount) for each in self.adjustments)])
         tax = add_up(row.amount for row in taxes)
         gross = net + excise + tax
-        return Totals(lines, net, excise, taxes, tax, gross, gross - self.prepaid + self.round_off)
+        return Totals(net, excise, taxes, tax, gross, gross - self.prepaid + self.round_off)
 
 
 def tax_rows(regime: Regime, taxed: Iterable[tuple[Decimal, Decimal]]) -> tuple[TaxRow, ...]:

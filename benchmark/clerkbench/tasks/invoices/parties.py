@@ -111,13 +111,14 @@ _NAMES: dict[Country, _Names] = {
 }
 
 
-def draw_firms(rng: Random, country: Country, count: int) -> list[Firm]:
+def draw_firms(rng: Random, country: Country, count: int, *, one_town: bool = False) -> list[Firm]:
     """Up to 16 firms of one country, no two of whose names start alike."""
     names = _NAMES[country]
+    towns = _pick(rng, names.towns) if one_town else names.towns
     firms = []
     for house in rng.sample(names.houses.split("|"), count):
         name = f"{house} {_pick(rng, names.trades)} {_pick(rng, names.forms)}"
-        town, _, state = _pick(rng, names.towns).partition("/")
+        town, _, state = _pick(rng, towns).partition("/")
         street = _pick(rng, names.streets).format(rng.randint(2, 180))
         firms.append(Firm(name=name, street=street, town=town, state=state, tax_id=_tax_id(rng, country, name, state)))
     return firms

@@ -1,0 +1,68 @@
+"""A dated circular, which replaces some of the standing figures in a task's rules."""
+
+from collections.abc import Mapping
+from datetime import date, timedelta
+from decimal import Decimal
+from typing import Any
+
+from clerkbench.core.draw import Draw
+from clerkbench.core.task import Record, Trap
+from clerkbench.tasks.invoices.office import Office
+
+# The rules print these. Tax rates, which depend on the country, stand in goods.py.
+STANDING = {
+    "standard_days": Decimal(30),
+    "postal_days": Decimal(2),
+    "lead_days": Decimal(21),
+    "change_days": Decimal(10),
+    "volume_quantity": Decimal(40),
+    "volume_percent": Decimal(5),
+    "price_tolerance": Decimal(2),
+}
+_VOICES = ("memo", "email", "notice", "minute", "chat", "bulletin", "letter", "ticket", "intranet")
+
+
+class Circular(Record):
+    voice: str
+    number: int
+    dated: date
+    effective: date
+    figures: dict[str, Decimal]
+
+    def applies(self, day: date) -> bool:
+        return day >= self.effective
+
+    def figures_on(self, day: date) -> dict[str, Decimal]:
+        return STANDING | self.figures if self.applies(day) else STANDING
+
+    def trap(self, day: date) -> Trap:
+        return circular_trap(self.applies(day))
+
+    def view(self, office: Office, documents: str) -> dict[str, Any]:
+        return {
+            "voice": self.voice,
+            "number": f"{self.number}/{self.dated.year}",
+            "dated": office.day_in_words(self.dated),
+            "scope": office.say("in_force", documents=office.say(documents), day=office.day_in_words(self.effective)),
+            "changes": [office.say(name, value=office.style.number(value)) for name, value in self.figures.items()],
+        }
+
+
+def circular_trap(in_force: bool) -> Trap:
+    return Trap("circular" if in_force else "circular_not_yet_in_force")
+
+
+def draw_circular(draw: Draw, day: date, figures: Mapping[str, Decimal | int]) -> tuple[Circular, bool]:
+    """A circular for a document of this day, and whether it is in force by then, as three in four are."""
+    rng = draw.rng
+    in_force = rng.randrange(4) > 0
+    gap = rng.choice((0, rng.randint(1, 9), rng.randint(10, 40)))
+    effective = day - timedelta(gap) if in_force else day + timedelta(gap + 1)
+    circular = Circular(
+        voice=draw.layout("circular", _VOICES),
+        number=rng.randint(2, 60),
+        dated=min(effective, day) - timedelta(rng.randint(3, 20)),
+        effective=effective,
+        figures={name: Decimal(value) for name, value in figures.items()},
+    )
+    return circular, in_force

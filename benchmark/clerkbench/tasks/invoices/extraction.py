@@ -1,0 +1,131 @@
+"""invoice_extraction: read named fields from an invoice, a statement, a purchase order or a user's own document."""
+
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from clerkbench.core.contract import Answer, Grade, Mistake
+from clerkbench.core.draw import Draw
+from clerkbench.core.keys import MISSING, fold_key, fold_keys
+from clerkbench.core.scoring import weighted_grade
+from clerkbench.core.task import Generated, Record, Solution, Task, Trap
+from clerkbench.core.values import ValueKind, is_absent, same_value
+from clerkbench.tasks.invoices.circular import STANDING
+from clerkbench.tasks.invoices.fields import Kinds, Values, absent
+from clerkbench.tasks.invoices.plain_invoice import PlainInvoice, draw_plain_invoice
+from clerkbench.tasks.invoices.purchase_order import PurchaseOrder
+from clerkbench.tasks.invoices.purchase_order_cases import draw_purchase_order
+from clerkbench.tasks.invoices.statement import Statement, draw_statement
+
+RightField = tuple[str, ValueKind, str | None]  # Its name, kind and canonical value.
+
+_DRAWS: dict[str, Callable[[Draw], tuple[PlainInvoice | Statement | PurchaseOrder, list[Trap]]]] = {
+    "easy": draw_plain_invoice,
+    "medium": draw_statement,
+    "hard": draw_purchase_order,
+}
+
+
+class OwnDocument(Record):
+    form: Literal["own"] = "own"
+    text: str
+    fields: tuple[RightField, ...]
+    locale: str
+
+
+class ExtractionCase(Record):
+    paper: Annotated[PlainInvoice | Statement | PurchaseOrder | OwnDocument, Field(discriminator="form")]
+
+    @property
+    def kinds(self) -> Kinds:
+        if isinstance(self.paper, OwnDocument):
+            return {name: kind for name, kind, _ in self.paper.fields}
+        return self.paper.FIELDS
+
+
+class ExtractionSolution(Solution):
+    fields: tuple[RightField, ...]
+    locale: str
+
+
+def own_case(text: str, fields: Sequence[RightField], locale: str) -> ExtractionCase:
+    """A case from a user's own document and its right values, which the prompt never shows."""
+    return ExtractionCase(paper=OwnDocument(text=text, fields=tuple(fields), locale=locale))
+
+
+class InvoiceExtraction(Task[ExtractionCase, ExtractionSolution]):
+    name = "invoice_extraction"
+    description = "Read named fields from an invoice, a billing statement or an amended purchase order."
+    case_type = ExtractionCase
+    solution_type = ExtractionSolution
+
+    def generate(self, draw: Draw) -> Generated[ExtractionCase]:
+        paper, planted = _DRAWS[draw.difficulty](draw)
+        return Generated(ExtractionCase(paper=paper), planted)
+
+    def view(self, case: ExtractionCase) -> dict[str, Any]:
+        paper = case.paper
+        printed = {"text": paper.text} if isinstance(paper, OwnDocument) else {"standing": STANDING, **paper.view()}
+        return {"form": paper.form, "fields": case.kinds, **printed}
+
+    def solve(self, case: ExtractionCase) -> ExtractionSolution:
+        paper = case.paper
+        if isinstance(paper, OwnDocument):
+            return ExtractionSolution(fields=paper.fields, locale=paper.locale)
+        values = paper.values()
+        traps = [*paper.traps(), *(absent(name) for name, value in values.items() if value is None)]
+        return ExtractionSolution(
+            fields=_canonical(case.kinds, values), locale=paper.office.style.locale, traps=tuple(sorted(traps))
+        )
+
+    def answer(self, solution: ExtractionSolution) -> Answer:
+        return _as_answer(solution.fields)
+
+    def grade(self, solution: ExtractionSolution, given: Answer) -> Grade:
+        unasked = dict(fold_keys(given))
+        mistakes = []
+        for name, kind, expected in solution.fields:
+            got = unasked.pop(fold_key(name), MISSING)
+            if not same_value(kind, expected, got, solution.locale):
+                mistakes.append(Mistake(name, expected, got, _fault(expected, got)))
+        right = len(solution.fields) - len(mistakes)
+        mistakes += [Mistake(name, MISSING, got, "unasked_field") for name, got in unasked.items()]
+        return weighted_grade({"fields": (1, right / (right + len(mistakes)))}, mistakes)
+
+    def naive(self, case: ExtractionCase) -> Answer:
+        if not isinstance(case.paper, OwnDocument):
+            return _as_answer(_canonical(case.kinds, case.paper.face_values()))
+        # Nothing is known of a user's document but its text: take what follows "Field name:".
+        rows = (line.partition(":") for line in case.paper.text.splitlines())
+        labelled = {fold_key(label): value.strip() for label, _, value in rows}
+        return {name: labelled.get(fold_key(name)) or None for name in case.kinds}
+
+    def observe(self, case: ExtractionCase, documents: str, given: Answer, grade: Grade | None) -> Answer:
+        folded = fold_keys(given)
+        extracted = {name: folded[fold_key(name)] for name in case.kinds if fold_key(name) in folded}
+        remaining = [name for name in case.kinds if name not in extracted]
+        return {"raw_text": documents, "extracted_fields": extracted, "remaining_fields": remaining}
+
+    def single_fields(self, solution: ExtractionSolution) -> tuple[str, ...]:
+        return tuple(name for name, _, _ in solution.fields)
+
+
+def _canonical(kinds: Kinds, values: Values) -> tuple[RightField, ...]:
+    return tuple((name, kinds[name], None if value is None else str(value)) for name, value in values.items())
+
+
+def _as_answer(fields: Sequence[RightField]) -> Answer:
+    return {name: Decimal(value) if value and kind == "amount" else value for name, kind, value in fields}
+
+
+def _fault(expected: str | None, got: object) -> str:
+    if got is MISSING:
+        return "missing"
+    if expected is None:
+        return "invented"
+    return "left_blank" if is_absent(got) else "wrong_value"
+
+
+TASK = InvoiceExtraction()
