@@ -4,8 +4,12 @@ import sys
 
 import typer
 
+from clerkbench.cli.compare import compare
 from clerkbench.cli.dataset import dataset_app
+from clerkbench.cli.grade import grade
+from clerkbench.cli.leaderboard import leaderboard
 from clerkbench.cli.serve import serve
+from clerkbench.cli.show import show
 from clerkbench.cli.tasks import tasks
 from clerkbench.core.errors import InputError
 
@@ -16,6 +20,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(leaderboard)
+app.command()(compare)
+app.command()(show)
+app.command()(grade)
 app.command()(tasks)
 app.command()(serve)
 app.add_typer(dataset_app, name="dataset")

@@ -1,0 +1,74 @@
+"""Two entries, episode by episode."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from clerkbench.board.marking import Sheet, mark_entries
+from clerkbench.board.names import display_names, find_name, matching
+from clerkbench.board.published import published_entries, published_sheets
+from clerkbench.board.scope import Journal, Scope
+from clerkbench.board.statistics import Design, holm
+from clerkbench.board.tables import episode_means, rounded, with_interval
+from clerkbench.core.errors import InputError
+from clerkbench.runner.journal import read_runs
+
+ALL_TASKS = "all tasks"
+
+
+@dataclass(frozen=True)
+class Comparison:
+    tasks: pd.DataFrame  # ALL_TASKS first. A difference is the new entry's score less the base's.
+    flips: pd.DataFrame  # The episodes whose pass rate changed, losses first.
+
+    def holds_margin(self, margin: float) -> bool:
+        """Whether the interval rules out a drop of more than `margin`."""
+        return bool(self.tasks["difference_low"][0] >= -margin)
+
+
+def named_sheets(journal: Journal, scope: Scope, wanted: list[str]) -> list[Sheet]:
+    """A name means the user's own entry where there is one, else a published one."""
+    own = journal.entries(scope.selection)
+    published = published_entries(scope.dataset, journal)
+    everyone = own | {name: found.entry for name, found in published.items()}
+    names = []
+    for given in wanted:
+        if not matching(given, everyone):
+            _refuse_other_dataset(given, journal.out, scope)
+        names.append(find_name(given, own if matching(given, own) else everyone))
+    marked = [
+        *mark_entries(journal, {name: own[name] for name in names if name in own}, scope),
+        *published_sheets({name: published[name] for name in names if name in published}, scope),
+    ]
+    return [next(sheet for sheet in marked if sheet.name == name) for name in names]
+
+
+def _refuse_other_dataset(given: str, out: Path, scope: Scope) -> None:
+    for run in reversed(read_runs(out)):
+        if matching(given, display_names(run.entries)):
+            raise InputError(
+                f"{given!r} was run on another dataset (digest {run.dataset[:8]}) than {scope.dataset.manifest.label}, "
+                "and scores compare only on the same episodes. Run both on one dataset, and name it with --dataset."
+            )
+
+
+def compare(base: Sheet, new: Sheet) -> Comparison:
+    """Both sheets must be complete."""
+    scope = base.scope
+    scores, passes = episode_means([base, new])
+    task_of = np.array([episode.task for episode in scope.episodes])
+    groups = {ALL_TASKS: np.full(len(task_of), True)} | {task: task_of == task for task, _ in scope.cell_names}
+    rows = []
+    for task, inside in groups.items():
+        design = Design(scope.cells[inside])
+        before, after = design.mean(scores[:, inside])
+        estimate, p_value = design.difference(scores[1:, inside], scores[:1, inside])
+        known = {"task": task, "episodes": inside.sum(), "base": before, "new": after}
+        rows.append(pd.DataFrame(known | with_interval("difference", estimate) | {"p_value": p_value}))
+    tasks = pd.concat(rows, ignore_index=True)
+    tasks.loc[1:, "p_value"] = holm(tasks["p_value"].to_numpy()[1:])
+    change = passes[1] - passes[0]
+    flips = pd.DataFrame({"episode_id": list(scope.positions), "change": change, "base": scores[0], "new": scores[1]})
+    return Comparison(rounded(tasks), flips[change != 0].sort_values("change", kind="stable"))

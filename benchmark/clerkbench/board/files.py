@@ -1,0 +1,57 @@
+"""Writing a board's files, each whole or not at all."""
+
+import re
+import secrets
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from hashlib import sha256
+from pathlib import Path
+
+import pandas as pd
+
+from clerkbench.board.text import spreadsheet_cell
+from clerkbench.core.errors import InputError
+
+
+def csv_text(frame: pd.DataFrame) -> str:
+    safe = frame.copy()
+    for column in frame.select_dtypes("str").columns:
+        # Text columns repeat a few values many times, so each is looked at once.
+        risky = {
+            text: cell for text in frame[column].dropna().unique().tolist() if (cell := spreadsheet_cell(text)) != text
+        }
+        if risky:
+            safe[column] = frame[column].map(risky).fillna(frame[column])
+    return safe.to_csv(index=False, lineterminator="\n")
+
+
+def slug(text: str) -> str:
+    """A file name that every system accepts, and that no other text shares."""
+    readable = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-")[:60]
+    return f"{readable}-{sha256(text.encode(errors='surrogatepass')).hexdigest()[:8]}".lstrip("-")
+
+
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write {error.filename2 or error.filename or folder}: {error.strerror or error}. "
+            "The stored replies are safe: mend that, then run `clerkbench leaderboard`."
+        ) from None
+
+
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    """`files` maps a path under the folder to its text."""
+    with writing_to(folder):
+        for name, text in files.items():
+            path = folder / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            unfinished = path.with_name(f".{secrets.token_hex(4)}.unfinished")
+            try:
+                unfinished.write_bytes(text.encode())
+                unfinished.replace(path)
+            finally:
+                unfinished.unlink(missing_ok=True)

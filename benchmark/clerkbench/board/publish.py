@@ -1,0 +1,123 @@
+"""A copy of a board that can be shared: its own replies, and nothing about the machines that made them."""
+
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from clerkbench.board.board import Board, make_board
+from clerkbench.board.build import board_files
+from clerkbench.board.files import write_files, writing_to
+from clerkbench.board.scope import PUBLISHED_JOURNAL, Journal
+from clerkbench.core.errors import InputError
+from clerkbench.dataset.loading import Dataset, open_dataset
+from clerkbench.dataset.writing import write_dataset
+from clerkbench.runner.journal import JournalWriter, journal_files, runs_folder
+from clerkbench.runner.records import Entry, Reply, Run
+
+WITHHELD = "(withheld)"
+_PRIVATE_PARAMETER = re.compile(
+    r"(^|[_-])(key|token|secret|password|credentials?|auth|authorization|headers?|url|base|endpoint|host|proxy"
+    r"|user|organization|project|metadata)($|[_-](?!ids?$))",
+    re.IGNORECASE,
+)
+# An address, or a path from the root or a home folder, of which the last part stays: it names the weights.
+_ADDRESS = re.compile(r"\w+://[^\s\"'\]]*|\b(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)(?::\d+)?")
+_FOLDERS = re.compile(r"(?<![^\s/@=\[])(?:~|[A-Za-z]:|\.\.?)?[/\\](?:[^/\\]+[/\\])+(?=[^/\\])")
+
+
+def publish(board: Board, folder: Path) -> None:
+    """The files are made from the shared journal, so that grading it again gives the same ones."""
+    _check_target(folder, board.out)
+    dataset = board.scope.dataset
+    with TemporaryDirectory() as scratch:
+        journal = _write_journal(board, Path(scratch))
+        name = f"{PUBLISHED_JOURNAL}-{sha256(journal.read_bytes()).hexdigest()[:8]}.jsonl"
+        journal = journal.rename(journal.with_name(name))
+        files = board_files(make_board(Journal(Path(scratch), dataset), board.scope))
+        if dataset.manifest.private:
+            del files["episodes.csv"]  # Replies quote their episodes, and even an id may name a customer.
+        else:
+            files[f"{runs_folder(Path()).name}/{name}"] = journal.read_text(encoding="ascii")
+    if _shared_source(dataset) == "dataset" and not dataset.manifest.private:
+        write_dataset(folder / "dataset", dataset.manifest.name, dataset.manifest.origin, dataset.rows())
+    write_files(folder, files)
+    with writing_to(folder):
+        for stale in {folder / "episodes.csv", *(file.path for file in journal_files(folder))}:
+            if stale.relative_to(folder).as_posix() not in files:
+                stale.unlink(missing_ok=True)
+
+
+def _check_target(folder: Path, out: Path) -> None:
+    if folder.resolve() == out.resolve() or folder.resolve().is_relative_to(runs_folder(out).resolve()):
+        raise InputError(f"Publish to another folder than {folder}, which belongs to the journal.")
+    if not all(file.path.name.startswith(PUBLISHED_JOURNAL) for file in journal_files(folder)):
+        raise InputError(f"{folder} holds runs that were not published. Publish to another folder.")
+    if (folder / "boards").exists():
+        raise InputError(
+            f"{folder / 'boards'} holds boards that were not published. Remove it, or choose another folder."
+        )
+
+
+def _shared_source(dataset: Dataset) -> str | None:
+    """The shipped release and Hub datasets go by name. Any other is copied into the folder."""
+    if dataset.source is None or dataset.source.startswith("hf:"):
+        return dataset.source
+    if dataset.manifest.origin == "release" and dataset.manifest.digest == open_dataset().manifest.digest:
+        return None
+    return "dataset"
+
+
+def _write_journal(board: Board, out: Path) -> Path:
+    own = {sheet.name: sheet.entry for sheet in board.sheets if sheet.kind != "published" and len(sheet.replies)}
+    if not own:
+        raise InputError("No entry has a reply to these episodes, so there is nothing to publish.")
+    shared = dict(zip(own, shared_entries(list(own.values())), strict=True))
+    latest = board.journal.files[-1].run
+    run = Run(
+        version=latest.version,
+        started=latest.started,
+        dataset=latest.dataset,
+        source=_shared_source(board.scope.dataset),
+        selection=board.scope.selection,
+        entries=list(shared.values()),
+    )
+    with JournalWriter(out, run) as writer:
+        for name, replies in board.journal.replies(own, set(board.scope.positions)):
+            for reply in replies:
+                writer.append(_shared_reply(reply, shared[name], own[name]))
+    return writer.path
+
+
+def shared_entries(entries: list[Entry]) -> Iterator[Entry]:
+    for number, entry in enumerate(entries):
+        plain = {field: _without_places(getattr(entry, field)) for field in ("model", "name", "label", "params")}
+        shared = entry.model_copy(update=plain | {"endpoint": None, "prompts_folder": None})
+        if entry.endpoint or any(value != getattr(entry, field) for field, value in plain.items()):
+            # An id is a hash of what was withheld, and would confirm a guess at it.
+            shared.measurement = ""
+            shared.id = sha256(ascii((number, plain, entry.prompts)).encode()).hexdigest()[:16]
+        yield shared
+
+
+def _without_places(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {
+            key: WITHHELD if _PRIVATE_PARAMETER.search(str(key)) else _without_places(v) for key, v in value.items()
+        }
+    if isinstance(value, list):
+        return [_without_places(item) for item in value]
+    return _FOLDERS.sub("", _ADDRESS.sub(WITHHELD, value)) if isinstance(value, str) else value
+
+
+def _shared_reply(reply: Reply, shared: Entry, entry: Entry) -> Reply:
+    # An error's text may quote anything that was sent, and a custom server describes itself as it likes.
+    withheld: dict[str, Any] = {"error": None, "redo": False} | (
+        {"text": ""} if reply.ending == "provider_error" else {}
+    )
+    if shared.id != entry.id:
+        key = sha256(ascii((shared.id, reply.episode_id, reply.repeat)).encode()).hexdigest()
+        withheld |= {"entry": shared.id, "key": key, "served_by": None, "usage": None}
+    return reply.model_copy(update=withheld)

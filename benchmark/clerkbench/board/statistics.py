@@ -1,0 +1,111 @@
+"""Intervals and paired tests for weighted means of bounded scores. docs/statistics.md explains the method.
+
+One test serves both, so an interval excludes zero exactly when its p-value is under 0.05. It uses no random
+numbers. On pass/fail scores in one cell it is Clopper and Pearson's interval and McNemar's exact test.
+"""
+
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import betainc
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+
+ALPHA = 0.05
+_HALVINGS = 30  # Places a bound to within 1e-9.
+
+
+class Estimate(NamedTuple):
+    """One value for each row of the input; NaN where the row had one."""
+
+    mean: Floats
+    low: Floats
+    high: Floats
+
+
+class Design:
+    """Which cell each episode was drawn in. Cells weigh the same, unless `pooled` makes episodes do so."""
+
+    def __init__(self, cells: Integers, pooled: bool = False) -> None:
+        _, self._cells, self._sizes = np.unique(cells, return_inverse=True, return_counts=True)
+        weights = np.ones(len(cells)) if pooled else 1 / self._sizes[self._cells]
+        self._weights = weights / weights.sum()
+
+    def mean(self, scores: Floats) -> Floats:
+        """`scores` has a row for each entry and a column for each episode, from 0 to 1."""
+        means: Floats = np.einsum("re,e->r", scores, self._weights)
+        return means
+
+    def estimate(self, scores: Floats) -> Estimate:
+        mean = self.mean(scores)
+        from_below, from_above = np.split(self._lower_bound(np.vstack([scores, 1 - scores])), 2)
+        return Estimate(*(np.where(np.isnan(mean), np.nan, value) for value in (mean, from_below, 1 - from_above)))
+
+    def difference(self, first: Floats, second: Floats) -> tuple[Estimate, Floats]:
+        """`first` less `second` on the same episodes, and the two-sided p-value for no difference."""
+        lead = (first - second + 1) / 2  # From 0 to 1, like a score, with a tie at one half.
+        both = np.vstack([lead, 1 - lead])
+        tails = self._p_value(both, np.full(len(both), 0.5), self._share_within_cells(both))
+        estimate = Estimate(*(2 * value - 1 for value in self.estimate(lead)))
+        return estimate, np.minimum(1, 2 * np.minimum(*np.split(tails, 2)))
+
+    def _lower_bound(self, scores: Floats) -> Floats:
+        within = self._share_within_cells(scores)
+        bound = np.zeros(len(scores))
+        for halving in range(1, _HALVINGS + 1):
+            higher = bound + 0.5**halving
+            bound = np.where(self._p_value(scores, higher, within) <= ALPHA / 2, higher, bound)
+        return bound
+
+    def _p_value(self, scores: Floats, level: Floats, within: Floats) -> Floats:
+        """Tests that the true mean is at most `level`.
+
+        Each episode's distance from the level gets an exponential weight, and so does one unseen episode that
+        scores 0. The p-value is the chance that the losses outweigh the gains, each sum taken as gamma-distributed.
+        """
+        distance = (scores - level[:, None]) * self._weights
+        gains = np.maximum(distance, 0)
+        losses = gains - distance
+        unseen = self._weights.max() * level
+        gain, loss = gains.sum(axis=1), losses.sum(axis=1) + unseen
+        with np.errstate(divide="ignore", invalid="ignore"):
+            gain_scale = within * _squares(gains) / gain
+            loss_scale = (within * _squares(losses) + unseen**2) / loss
+            chance = betainc(gain / gain_scale, loss / loss_scale, loss_scale / (gain_scale + loss_scale))
+        return np.where(gain_scale > 0, chance, 1.0)
+
+    def _share_within_cells(self, scores: Floats) -> Floats:
+        """Cells are fixed, so the spread between them is no noise. A small cell borrows the overall spread."""
+        if len(self._sizes) == 1:
+            return np.ones(len(scores))
+        cell_means = np.array([np.bincount(self._cells, row) for row in scores]).reshape(-1, len(self._sizes))
+        about_cell = (scores - (cell_means / self._sizes)[:, self._cells]) * self._weights
+        about_mean = (scores - self.mean(scores)[:, None]) * self._weights
+        within = _squares(about_cell) + _squares(about_mean / np.sqrt(self._sizes[self._cells]))
+        total = _squares(about_mean)
+        varies = total > 1e-24  # Anything less is rounding.
+        return np.where(varies, within / np.where(varies, total, 1), 1.0)
+
+
+def _squares(rows: Floats) -> Floats:
+    sums: Floats = np.einsum("re,re->r", rows, rows)
+    return sums
+
+
+def holm(p_values: Floats) -> Floats:
+    """Corrected so that the chance of any false finding among all these tests stays under the threshold."""
+    order = np.argsort(p_values, kind="stable")
+    corrected = np.empty(len(p_values))
+    corrected[order] = np.maximum.accumulate(p_values[order] * np.arange(len(p_values), 0, -1))
+    return np.minimum(corrected, 1)
+
+
+def pass_every_try(passes: Floats, k: int) -> Floats:
+    """pass^k for each episode (row): the share of the ways to pick k of its tries in which all k passed."""
+    tries = passes.shape[1]
+    shares = np.array([comb(passed, k) / comb(tries, k) for passed in range(tries + 1)])
+    chosen: Floats = shares[passes.sum(axis=1).astype(int)]
+    return chosen

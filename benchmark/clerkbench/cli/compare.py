@@ -1,0 +1,100 @@
+"""`clerkbench compare`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
+from clerkbench.cli.tables import BoardDataset, print_table, say
+from clerkbench.core.errors import InputError
+
+if TYPE_CHECKING:
+    from clerkbench.board.compare import Comparison
+
+FLIPS_SHOWN = 20
+
+
+def compare(
+    base: Annotated[str, Argument(metavar="BASE", help="An entry's name on the board; it may be a published one.")],
+    new: Annotated[str, Argument(metavar="NEW", help="The entry to measure against it.")],
+    margin: Annotated[
+        float | None, Option(metavar="D", help="Exit 1 unless the interval rules out a drop of more than D.")
+    ] = None,
+    all_flips: Annotated[bool, Option("--all-flips", help=f"List all, not {FLIPS_SHOWN} each way.")] = False,
+    out: Results = Path("results"),
+    task: Tasks = None,
+    difficulty: Difficulties = None,
+    split: Split = None,
+    limit: Limit = None,
+    dataset: BoardDataset = None,
+) -> None:
+    """Compare two entries on the same episodes.
+
+    Prints the paired difference with its interval, overall and per task, and the episodes that flipped. Exits 3
+    if an entry is incomplete.
+    """
+    from clerkbench.board import compare as paired
+    from clerkbench.board.scope import Journal, Scope, board_dataset, board_selection
+    from clerkbench.board.tables import warnings_about
+
+    if margin is not None and not 0 <= margin < 1:
+        raise InputError(f"Scores run from 0 to 1, so --margin {margin:g} tests nothing. Two points are 0.02.")
+    source = board_dataset(out, dataset)
+    scope = Scope(source, board_selection(out, source, task, difficulty, split, limit))
+    before, after = paired.named_sheets(Journal(out, source), scope, [base, new])
+    if before is after:
+        raise InputError(f"{base!r} and {new!r} are one entry. Give each measurement its own --label.")
+    say(f"{after.name} against {before.name} on {scope}", "bold")
+    for sheet in (before, after):
+        for warning in warnings_about(sheet):
+            say(f"! {sheet.name}: {warning}", "yellow", err=True)
+    if not (before.complete and after.complete):
+        say("Not compared. Finish the run, or choose episodes that both have with the filters.", err=True)
+        raise Exit(3)
+    comparison = paired.compare(before, after)
+    _print_differences(comparison)
+    _print_flips(comparison, None if all_flips else FLIPS_SHOWN)
+    if margin is not None:
+        holds = comparison.holds_margin(margin)
+        verdict = "Passed: the interval rules out" if holds else "Failed: the interval does not rule out"
+        say(f"\n{verdict} a drop of more than {margin:g}.", "bold")
+        raise Exit(0 if holds else 1)
+
+
+def _print_differences(comparison: "Comparison") -> None:
+    from clerkbench.board.board import records
+    from clerkbench.board.statistics import ALPHA
+    from clerkbench.board.text import score_text
+
+    rows = records(comparison.tasks)
+    cells = [
+        [
+            row["task"],
+            f"{row['episodes']:,}",
+            score_text(row["base"]),
+            score_text(row["new"]),
+            f"{row['difference']:+.3f}",
+            f"{row['difference_low']:+.3f} to {row['difference_high']:+.3f}",
+            f"{row['p_value']:.3f}" if row["p_value"] >= 0.001 else "<0.001",
+        ]
+        for row in rows
+    ]
+    print_table(["Task", "Episodes", "Base", "New", "Difference", "95% interval", "p"], cells, words=["Task"])
+    verdict = "The new entry is better." if rows[0]["difference"] > 0 else "The new entry is worse."
+    say(verdict if rows[0]["p_value"] < ALPHA else "These episodes show no significant difference.", "bold")
+    say("The p-values of single tasks are corrected for their number (Holm).", "dim")
+
+
+def _print_flips(comparison: "Comparison", most: int | None) -> None:
+    from clerkbench.board.text import counted, score_text
+
+    flips = comparison.flips
+    for heading, group in (("Lost", flips[flips["change"] < 0]), ("Gained", flips[flips["change"] > 0])):
+        say(f"\n{heading} a pass: {counted(len(group), 'episode')}", "bold")
+        shown = group[["episode_id", "base", "new"]][:most].to_numpy().tolist()
+        if shown:
+            cells = [[episode_id, *map(score_text, scores)] for episode_id, *scores in shown]
+            print_table(["Episode", "Base", "New"], cells, words=["Episode"])
+        if len(group) > len(shown):
+            say(f"and {len(group) - len(shown):,} more, which --all-flips lists", "dim")

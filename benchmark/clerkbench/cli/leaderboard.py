@@ -1,0 +1,59 @@
+"""`clerkbench leaderboard`"""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
+from clerkbench.cli.tables import BoardDataset, print_board, say
+
+
+def leaderboard(
+    out: Results = Path("results"),
+    task: Tasks = None,
+    difficulty: Difficulties = None,
+    split: Split = None,
+    limit: Limit = None,
+    dataset: BoardDataset = None,
+    model: Annotated[list[str] | None, Option(metavar="NAME", help="Only this entry. Repeatable.")] = None,
+    publish: Annotated[
+        Path | None, Option(metavar="DIR", help="Also write a copy to share, with its replies and no endpoint.")
+    ] = None,
+    hub_results: Annotated[
+        str | None, Option(metavar="ORG/NAME", help="Also write the Hub's .eval_results, for that Hub dataset.")
+    ] = None,
+    every_eval_ever: Annotated[
+        str | None, Option(metavar="ORGANIZATION", help="Also write Every Eval Ever records, credited to it.")
+    ] = None,
+    include_private: Annotated[
+        bool, Option("--include-private", help="Put the text of imported or secret episodes in report.html.")
+    ] = False,
+) -> None:
+    """Grade the stored replies again; rewrite the CSVs and the report.
+
+    Calls no model. The board is for the latest run's episodes, unless a filter is given. Exits 3 if an entry has
+    no score.
+    """
+    from clerkbench.board import exports
+    from clerkbench.board.build import build_board
+    from clerkbench.board.files import write_files
+    from clerkbench.board.publish import publish as write_published
+    from clerkbench.board.scope import board_dataset, board_selection, require_runs
+
+    require_runs(out)
+    source = board_dataset(out, dataset)
+    selection = board_selection(out, source, task, difficulty, split, limit)
+    board = build_board(out, source, selection, model or (), include_private)
+    print_board(board)
+    if publish:
+        write_published(board, publish)
+        private = " The dataset is private, so it holds the scores and no reply." if source.manifest.private else ""
+        say(f"Published to {publish}.{private}", err=True)
+    for export, argument in ((exports.hub_results, hub_results), (exports.every_eval_ever, every_eval_ever)):
+        if argument is not None:
+            files = export(board, argument)
+            write_files(out / "exports", files)
+            say("\n".join(f"Wrote {out / 'exports' / name}" for name in files), err=True)
+    if board.incomplete:
+        raise Exit(3)

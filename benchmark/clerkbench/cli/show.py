@@ -1,0 +1,73 @@
+"""`clerkbench show`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from clerkbench.cli.options import Results
+from clerkbench.cli.tables import BoardDataset, print_table, say
+
+if TYPE_CHECKING:
+    from clerkbench.board.lookup import Attempt
+
+
+def show(
+    episode_id: Annotated[str, Argument(metavar="EPISODE", help="An id, as in episodes.csv.")],
+    model: Annotated[str | None, Option(metavar="NAME", help="Only this entry; it may be a published one.")] = None,
+    out: Results = Path("results"),
+    dataset: BoardDataset = None,
+) -> None:
+    """Print an episode's prompt, right answer, replies and mistakes."""
+    from clerkbench.board.lookup import Prompts, attempts, find_episode
+    from clerkbench.board.scope import Journal, board_dataset
+    from clerkbench.dataset.prompts import render
+
+    source = board_dataset(out, dataset)
+    episode = find_episode(source, episode_id.strip())
+    found = list(attempts(Journal(out, source), source, episode, model))
+    alike = len({attempt.entry.prompts for attempt in found}) == 1
+    messages, warning = Prompts().sent(found[0].entry, episode) if alike else (render(episode), "")
+    if found and not alike:
+        warning = "This is the dataset's prompt. For an entry with its own templates, give --model."
+    say(f"{episode.id} ({source.manifest.label})", "bold")
+    say(" ".join(episode.tags), "dim")
+    if warning:
+        say(warning, "yellow")
+    for message in messages:
+        _section(f"Prompt ({message['role']})", message["content"])
+    _section("Right answer", episode.answer)
+    for attempt in found:
+        _print_attempt(attempt)
+    if not found:
+        say(f"\nThere is no reply to this episode {f'from {model}' if model else f'in {out}'}.", err=True)
+
+
+def _section(heading: str, text: str) -> None:
+    from clerkbench.board.text import one_line
+
+    say(f"\n--- {one_line(heading)} ---", "bold cyan")
+    say(text)
+
+
+def _print_attempt(attempt: "Attempt") -> None:
+    from clerkbench.board.text import score_text
+
+    name, entry, reply, mark = attempt
+    if entry.repeats > 1:
+        name += f", try {reply.repeat + 1} of {entry.repeats}"
+    if reply.reasoning:
+        _section(f"Reasoning of {name}", reply.reasoning)
+    _section(f"Reply of {name}", reply.text or "(empty)")
+    if mark.score is None:
+        say(f"\n{mark.outcome}: not scored", "bold yellow")
+    else:
+        verdict = f"{mark.outcome}: score {score_text(mark.score)}, {'passed' if mark.passed else 'failed'}"
+        say(f"\n{verdict}", "bold green" if mark.passed else "bold red")
+    if mark.error:
+        say(mark.error)
+    if mark.grade and mark.grade.parts:
+        say(", ".join(f"{part} {score_text(share)}" for part, share in mark.grade.parts.items()), "dim")
+    if mistakes := mark.mistakes():
+        headings = ["Where", "Mistake", "Expected", "Got"]
+        print_table(headings, mistakes, words=headings)

@@ -1,0 +1,65 @@
+"""Printing boards and other tables. Text from models and users never acts as markup or as a terminal control."""
+
+import io
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+if TYPE_CHECKING:
+    from clerkbench.board.board import Board
+
+BoardDataset = Annotated[
+    str | None,
+    Option("--dataset", metavar="SOURCE", help="A folder or hf://org/name@revision. Default: the latest run's."),
+]
+
+
+def say(text: str = "", style: str = "", err: bool = False) -> None:
+    from rich.text import Text
+
+    from clerkbench.board.text import printable
+
+    _print(Text(printable(text), style), err)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], words: Sequence[str]) -> None:
+    """The columns named in `words` may wrap; the others hold figures, which never do."""
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    from clerkbench.board.text import one_line
+
+    columns = [
+        Column(heading, overflow="fold") if heading in words else Column(heading, justify="right", no_wrap=True)
+        for heading in headings
+    ]
+    table = Table(*columns, box=None, pad_edge=False, collapse_padding=True, padding=(0, 1))
+    for row in rows:
+        table.add_row(*(Text(one_line(cell)) for cell in row))
+    _print(table)
+
+
+def print_board(board: "Board") -> None:
+    from clerkbench.board.summary import remarks, summary_table
+
+    table = summary_table(board)
+    say(str(board.scope), "bold")
+    print_table(list(table.columns), table.to_numpy().tolist(), words=["Model"])
+    for remark in remarks(board):
+        say(remark, "yellow" if remark.startswith("!") else "dim")
+    say(f"Wrote {board.out / 'leaderboard.csv'} and, beside it, report.html and the other tables.", err=True)
+
+
+def _print(content: object, err: bool = False) -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    stream = sys.stderr if err else sys.stdout
+    if isinstance(stream, io.TextIOWrapper):
+        stream.reconfigure(errors="backslashreplace")  # A cp1252 console has no Devanagari.
+    console = Console(file=stream)
+    if not console.is_terminal:
+        console.width = 1000  # A log keeps each row on one line.
+    console.print(content, soft_wrap=isinstance(content, Text))
