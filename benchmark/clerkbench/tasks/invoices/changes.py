@@ -68,6 +68,10 @@ def amended(lines: Sequence[Line], notes: Sequence[ChangeNote]) -> tuple[Line, .
     return tuple(by_code.values())
 
 
+def view_notes(office: Office, notes: Sequence[ChangeNote]) -> dict[str, Any]:
+    return {"title": office.say("changes"), "notes": [note.text(office) for note in notes]}
+
+
 class NoteFile:
     """Gathers a generator's notes, under numbers that say nothing of their order."""
 

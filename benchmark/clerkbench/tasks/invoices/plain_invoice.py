@@ -64,7 +64,7 @@ class PlainInvoice(Paper):
         return {"sheet": sheet}
 
     def _printed_terms(self) -> str | None:
-        if self.terms and self.terms.days and not self.terms.discount_percent:
+        if self.terms and self.terms.days and self.terms == Terms(days=self.terms.days):
             return self.office.say("net_terms", days=self.terms.days)
         return self.terms.wording() if self.terms else None
 

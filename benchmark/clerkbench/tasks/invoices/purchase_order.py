@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 
 from clerkbench.core.task import Record, Trap, UnsolvableError
 from clerkbench.tasks.invoices.arithmetic import Invoice, add_up
-from clerkbench.tasks.invoices.changes import ChangeNote, amended, counting, fate
+from clerkbench.tasks.invoices.changes import ChangeNote, amended, counting, fate, view_notes
 from clerkbench.tasks.invoices.circular import STANDING, Circular
 from clerkbench.tasks.invoices.fields import Kinds, Paper, Values
 from clerkbench.tasks.invoices.parties import BankAccount, Firm
@@ -128,7 +128,7 @@ class PurchaseOrder(Paper):
         return {
             "circular": self.circular.view(office, "orders"),
             "sheet": sheet,
-            "changes": {"title": office.say("changes"), "notes": [note.text(office) for note in self.notes]},
+            "changes": view_notes(office, self.notes),
         }
 
     def _printed_shipment(self) -> str | date:

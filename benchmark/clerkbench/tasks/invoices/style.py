@@ -66,7 +66,8 @@ class Style(Record):
         return f"{'-' if value < 0 else ''}{grouped.replace(',', custom.group_mark)}{custom.decimal_mark}{cents}"
 
     def money(self, value: Decimal) -> str:
-        return ("-" if value < 0 else "") + self.money_pattern.format(self.amount(abs(value)))
+        sign_leads = value < 0 and " " not in self.money_pattern  # -$5.00, but USD -5.00
+        return f"-{self.money(-value)}" if sign_leads else self.money_pattern.format(self.amount(value))
 
     def number(self, value: Decimal | int) -> str:
         """A quantity or a rate: never grouped, and with no trailing zeros."""
