@@ -89,6 +89,8 @@ def test_an_incomplete_or_impossible_date_is_refused(spelling):
         ("date", "09/08/2027", {"en_IN": "2027-08-09", "en_US": "2027-09-08", NO_LOCALE: "None"}),
         ("date", "09.08.2027", {"de_DE": "2027-08-09", NO_LOCALE: "2027-08-09"}),
         ("date", "19/08/2027", {"en_US": "2027-08-19", NO_LOCALE: "2027-08-19"}),
+        ("date", "08/19/2027", {"de_DE": "2027-08-19", NO_LOCALE: "2027-08-19"}),
+        ("date", "08.19.2027", {"en_US": "2027-08-19", "de_DE": "None", NO_LOCALE: "None"}),
         ("date", "09/08/58", {"en_IN": "1958-08-09"}),
         ("date", "9 de agosto de 2027", {"es_ES": "2027-08-09", "en_US": "None"}),
     ],

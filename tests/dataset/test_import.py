@@ -49,7 +49,7 @@ def workbook(**sheets):
     return book
 
 
-def write_pdf(path, text, password=None):
+def write_pdf(path, text, password=None, picture=False):
     def pdf_dict(**entries):
         return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
 
@@ -58,7 +58,8 @@ def write_pdf(path, text, password=None):
     font = pdf_dict(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
     page[NameObject("/Resources")] = pdf_dict(Font=pdf_dict(F1=font))
     content = DecodedStreamObject()
-    content.set_data(f"BT /F1 12 Tf 20 200 Td ({text}) Tj ET".encode())
+    pixel = "BI /W 1 /H 1 /CS /G /BPC 8 ID x\nEI\n" * picture
+    content.set_data(f"{pixel}BT /F1 12 Tf 20 200 Td ({text}) Tj ET".encode())
     page.replace_contents(content)
     if password:
         writer.encrypt(password)
@@ -142,6 +143,7 @@ SAVED_AS = {
     "German Excel": "\ufeffsep=;\r\n"
     + as_csv(respelt(total=["1.234,50 €", "8,00-"], issue_date=["03.04.2026", "25.01.2026"]), ";"),
     "Windows line ends": CLEAN.replace("\n", "\r\n"),
+    "no-break spaces": CLEAN.replace(" ", "\u00a0"),
     "tabs": as_csv(respelt(), "\t"),
     "title and details": 'Invoices "Q1\nFile,export.csv\n\n' + CLEAN,
     "empty rows": CLEAN + ",,,,,\n  \n",
@@ -249,9 +251,16 @@ def test_bad_input_names_its_cause_and_writes_nothing(imported, content, options
         imported(content, **options)
 
 
-@pytest.mark.parametrize(("text", "password", "message"), [("", None, "scan without text"), ("5", "x", "password")])
-def test_a_pdf_without_readable_text_is_refused(imported, tmp_path, text, password, message):
-    write_pdf(tmp_path / "a.pdf", text, password)
+@pytest.mark.parametrize(
+    ("pdf", "message"),
+    [
+        ({"text": ""}, "scan without text"),
+        ({"text": "Scanned with a phone", "picture": True}, "page 1 of .* scan without text"),
+        ({"text": "5", "password": "x"}, "password"),
+    ],
+)
+def test_a_pdf_without_readable_text_is_refused(imported, tmp_path, pdf, message):
+    write_pdf(tmp_path / "a.pdf", **pdf)
     with pytest.raises(InputError, match=f"row 2.*{message}"):
         imported("file,total\na.pdf,5\n")
 

@@ -45,6 +45,8 @@ def import_invoices(
         rows.append([column.name, column.kind, str(len(values)), str(printed), values[0][:40] if values else ""])
     headings = ["Column", "Type", "Values", "Seen in the invoice", "First value"]
     print_table(headings, rows, words=["Column", "Type", "First value"])
+    if unseen := [column.name for column, printed in result.columns if not printed and any(column.values)]:
+        say(f"No invoice prints {', '.join(unseen)}. Unless a model can work that out, use --skip.", "yellow", err=True)
     for what in result.left_out:
         say(f"Left out {what}.", err=True)
     episodes = sum(part.episodes for part in result.manifest.parts)

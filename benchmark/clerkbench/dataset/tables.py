@@ -13,6 +13,7 @@ from clerkbench.core.keys import CONFLICT, fold_key, fold_keys
 from clerkbench.core.loosejson import parse_strict
 
 MAX_BYTES = 1_000_000_000
+MAX_KEYS = 1000  # Of all JSON rows together.
 HEADER_WITHIN = 50  # Rows: room for a title and an export's details.
 
 Required = Sequence[Collection[str]]  # One column out of each group.
@@ -99,7 +100,9 @@ def _from_workbook(path: Path, required: Required, sheet: str | None) -> Table:
     names = [one_of("sheet", sheet, sheets)] if sheet is not None else list(sheets)
     headers = {name: header for name in names if (header := _find_header(sheets[name], required))}
     if len(headers) > 1:
-        raise InputError(f"{path} has a table on several sheets: {', '.join(headers)}. Keep one, or name one.")
+        raise InputError(
+            f"{path} has a table on several sheets: {', '.join(headers)}. Keep one, or (when importing) give --sheet."
+        )
     if not headers:
         raise _no_header(path, required)
     name, header = headers.popitem()
@@ -163,6 +166,8 @@ def _from_json(path: Path, text: str, required: Required) -> Table:
             if cells[fold_key(name)] is CONFLICT:
                 raise InputError(f"{path}, row {number}: {name!r} is given twice. Keep one.")
             columns.setdefault(fold_key(name), name.strip())
+        if len(columns) > MAX_KEYS:
+            raise InputError(f"{path}, row {number}: over {MAX_KEYS:,} different keys. Give each row the same ones.")
         if not all(map(is_blank, cells.values())):
             rows.append(Row(number, cells))
     if not _names_all(columns, required):

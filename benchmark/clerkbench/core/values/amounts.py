@@ -18,7 +18,8 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' ])\d{3}(?:\1\d{3})*|[1-9]\d?(?:,\d\d)+
 _CURRENCY_AS_MARK = re.compile(r"(?<=\d)€(?=\d\d$)")
 _NO_CENTS = re.compile(r"(?<=\d)([.,])--?")
 _IDLE = re.compile(
-    r"\b(?:us|ca?|au?|nz|hk|s) ?\$|[$£¥₠-₿%]|/[-=]|\b(?:only|p\.a|per (?:year|annum))\b|/ ?(?:year|yr)\b"
+    r"\b(?:us|ca?|au?|nz|hk|s) ?\$|\$ ?(?:us|ca|au|nz|hk)\b|[$£¥₠-₿%]"
+    r"|/[-=]|\b(?:only|p\.a|per (?:year|annum))\b|/ ?(?:year|yr)\b"
 )
 _WORD = re.compile(r"((?:[^\W\d]|[\u0900-\u0963])+)\.?")
 _RUPEES = ("rs", "re", "inr", "rupee", "rupees", "रु", "रू", "रुपये", "रुपए")

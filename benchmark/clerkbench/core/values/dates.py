@@ -56,7 +56,9 @@ def read_date(given: object, locale: str) -> date | None:
     if len(numbers[0]) == 4:
         return _day(*numbers)
     order = "dmy" if _DEVANAGARI_DIGIT.search(str(given)) else date_order(locale)
-    return _in_figures(numbers, order or ("dmy" if text.count(".") >= 2 else None), hyphens="-" in text)
+    if text.count(".") >= 2 and order in ("dmy", None):
+        return _day(*reversed(numbers))  # Dots put the day first, so 06.13.2026 is a slip, not a US date.
+    return _in_figures(numbers, order, hyphens="-" in text)
 
 
 def _with_month_name(tokens: list[str], numbers: list[str], locale: str) -> date | None:

@@ -16,6 +16,7 @@ MAX_PAGES = 200
 
 _TOTALS = re.compile(r"\s*(?:grand )?(?:totals?|sum|summe|gesamt|gesamtsumme)\W*", re.IGNORECASE)
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+_STAMP_LENGTH = 50  # A scanner may add a line of its own to a page that is otherwise a picture.
 _SPREADSHEET_CELL_LIMIT = 32_767
 
 
@@ -44,7 +45,7 @@ def read_invoice(table: Path, row: Row) -> Invoice:
 
 
 def _tidy(text: str) -> str:
-    lines = unicodedata.normalize("NFC", _NOT_TEXT.sub("", text)).splitlines()
+    lines = unicodedata.normalize("NFC", _NOT_TEXT.sub("", re.sub("[\u00a0\u202f]", " ", text))).splitlines()
     return "\n".join(line.rstrip() for line in lines).strip()
 
 
@@ -79,7 +80,8 @@ def _pdf_text(path: Path) -> str:
     try:
         pages = PdfReader(path).pages
         texts = [page.extract_text() for page in pages[: MAX_PAGES + 1]]
-        scanned = [at + 1 for at, text in enumerate(texts) if not text.strip() and len(pages[at].images)]
+        only_stamps = all(len(text.strip()) < _STAMP_LENGTH for text in texts)
+        scanned = [at + 1 for at, text in enumerate(texts) if (only_stamps or not text.strip()) and pages[at].images]
     except Exception as error:  # A damaged file raises whatever the parser meets.
         raise InputError(f"{path} is damaged or needs a password ({error}). Save it again without one.") from None
     if len(texts) > MAX_PAGES:

@@ -12,9 +12,10 @@ from clerkbench.core.values import NO_LOCALE, ValueKind, read_value
 CONVENTIONS = ("en_GB", "en_US", "de_DE")
 
 _MONTH = r"[^\W\d]{3,10}\.?"
+# Lookaheads let matches overlap: "71 of 03" must not use up the start of "03.04.2026".
 _SPELLINGS = {
-    "amount": re.compile(r"\d+(?:[.,'’\u00a0\u202f]\d+)*"),
-    "date": re.compile(  # A lookahead, since "71 of 03" must not use up the start of "03.04.2026".
+    "amount": re.compile(r"(?<!\d)(?<!\d[.,'’])(?=(\d{1,3}(?: \d{3}){1,4}(?:[.,]\d+)?|\d+(?:[.,'’]\d+)*))"),
+    "date": re.compile(
         rf"\b(?=((?:\d{{1,4}}[./-]\d\d?[./-]|\d\d?\w?\w?[ ./-]+{_MONTH}[ ,/-]+|{_MONTH} \d\d?\w?\w?,? )\d{{2,4}})\b)"
     ),
 }
