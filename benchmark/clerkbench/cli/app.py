@@ -8,6 +8,7 @@ from clerkbench.cli.compare import compare
 from clerkbench.cli.dataset import dataset_app
 from clerkbench.cli.grade import grade
 from clerkbench.cli.leaderboard import leaderboard
+from clerkbench.cli.run import run
 from clerkbench.cli.serve import serve
 from clerkbench.cli.show import show
 from clerkbench.cli.tasks import tasks
@@ -20,6 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(run)
 app.command()(leaderboard)
 app.command()(compare)
 app.command()(show)

@@ -114,7 +114,7 @@ def standing_replies(out: Path, dataset_digest: str) -> Iterator[tuple[Entry, It
     files = journal_files(out, dataset_digest)
     newest = {entry.id: entry for file in files for entry in file.run.entries}
     for entry_id, slots in standing_index(files, newest.values()).items():
-        yield newest[entry_id], _read(slots.values())
+        yield newest[entry_id], read_stored(slots.values())
 
 
 def standing_index(files: Iterable[JournalFile], entries: Iterable[Entry]) -> dict[str, dict[Slot, Stored]]:
@@ -135,7 +135,7 @@ def standing_index(files: Iterable[JournalFile], entries: Iterable[Entry]) -> di
     return index
 
 
-def _read(places: Iterable[Stored]) -> Iterator[Reply]:
+def read_stored(places: Iterable[Stored]) -> Iterator[Reply]:
     for path, group in groupby(sorted((s.path, s.offset) for s in places), key=lambda place: place[0]):
         with path.open("rb") as file:
             for _, offset in group:

@@ -33,11 +33,15 @@ class Run(BaseModel):
     type: Literal["run"] = "run"
     format: int = FORMAT
     version: str  # Of ClerkBench.
+    litellm: str | None = None  # Its version, if it was used: its table gave the list prices.
     started: datetime
     dataset: str  # The manifest's digest.
     source: str | None  # For `open_dataset`.
     selection: Selection  # Whole, even where this process takes one shard of it.
     sets_selection: bool = True  # False for replies made elsewhere, which never narrow a board.
+    shard: str | None = None  # "2/8"
+    redo: list[str] = []  # The outcomes that were to be called again...
+    redo_before: datetime | None = None  # ...among the replies made before this.
     entries: list[Entry]
 
 

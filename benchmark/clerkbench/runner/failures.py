@@ -1,0 +1,104 @@
+"""Sorting a failed call by what to do next. Every transport shares this."""
+
+import re
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
+from typing import Literal
+
+Kind = Literal[
+    "transient",  # Try again.
+    "throttled",  # Ease off and try again.
+    "unreachable",
+    "timeout",
+    "fatal",  # No call to this model can succeed: a bad key, an unknown model, an empty quota.
+    "rejected",  # This request cannot succeed.
+    "crowded",  # The context ran out, but calls side by side may have shared it.
+    "context_exceeded",
+    "refused",
+]
+
+LONGEST_WAIT_S = 900  # A Retry-After beyond this is an empty quota.
+
+
+def _any_of(*phrases: str) -> re.Pattern[str]:
+    return re.compile("|".join(phrases), re.IGNORECASE)
+
+
+_CONTEXT = _any_of(
+    r"context_length_exceeded|maximum context length|exceeds the context window",  # OpenAI, vLLM
+    r"longer than the (maximum model length|model's context length)|too long to fit into the model",  # vLLM, SGLang
+    r"model's context length is only|max_tokens must be at least 1, got -",  # vLLM
+    r"exceed_context_size|exceeds the available context size|larger than the max context size",  # llama.cpp
+    r"(prompt|input) is too long|exceed context limit",  # Anthropic, Bedrock
+    r"exceeds the maximum number of tokens allowed",  # Gemini
+    r"ContextWindowExceededError",  # Any other that litellm knows.
+)
+_CROWDED = _any_of(r"context size has been exceeded")  # llama.cpp, whose slots share one cache.
+_FILTERED = _any_of(
+    r"content_?policy_?violation|content_filter|content (management|filtering) policy",
+    r"(prompt|input) was flagged|result of our safety system",
+)
+_NO_QUOTA = _any_of(
+    r"insufficient[_ ](quota|balance|credits|funds)|credit balance is too low|billing_hard_limit",
+    r"per[ _-]?day|daily (\w+ )?(quota|limit)|monthly (\w+ )?(quota|limit)|specified API usage limits",
+    r"exceeded your current quota(?!.*(per[ _]?minute|retry in))",  # Gemini says this of a minute's quota too.
+)
+_BAD_ACCESS = _any_of(
+    r"invalid[_ ]api[_ ]key|api key not valid|authentication_error|model_not_found|UnsupportedParamsError"
+)
+_NEVER_FITS = _any_of(r"request too large")  # Over the whole of a minute's allowance.
+
+
+class CallError(Exception):
+    def __init__(self, kind: Kind, message: str, status: int | None = None, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.kind = kind
+        self.status = status
+        self.retry_after = retry_after
+
+    @property
+    def overloaded(self) -> bool:
+        return self.kind in ("throttled", "timeout") or self.status in (503, 529)
+
+    @property
+    def may_be_billed(self) -> bool:
+        """Whether the provider may have done the work, though no reply came of it."""
+        return self.kind in ("transient", "timeout") and self.status in (None, 200, 408, 504, 524)
+
+
+def failure(status: int | None, message: str, headers: Mapping[str, str] | None = None) -> CallError:
+    wait = retry_after(headers or {})
+    kind = _kind(status, " ".join(message[:4000].split()))
+    if kind in ("throttled", "transient") and wait and wait > LONGEST_WAIT_S:
+        kind, message = "fatal", f"asked to wait {wait / 60:.0f} minutes. {message}"
+    return CallError(kind, f"HTTP {status}: {message}" if status else message, status, wait)
+
+
+def _kind(status: int | None, message: str) -> Kind:
+    if status in (401, 402) or _NO_QUOTA.search(message) or _BAD_ACCESS.search(message):
+        return "fatal"
+    if status == 429:
+        return "rejected" if _NEVER_FITS.search(message) else "throttled"
+    if _CROWDED.search(message):
+        return "crowded"
+    if _CONTEXT.search(message):
+        return "context_exceeded"
+    if status is None or status < 300 or status >= 500 or status in (408, 409, 425, 499):
+        return "transient"
+    if _FILTERED.search(message):
+        return "refused"
+    return "fatal" if status < 400 or status in (403, 404, 405, 407, 410) else "rejected"
+
+
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """Seconds to wait, from milliseconds, seconds or a date."""
+    named = {name.lower(): value for name, value in headers.items()}
+    with suppress(KeyError, ValueError):
+        return max(0, float(named["retry-after-ms"]) / 1000)
+    with suppress(KeyError, ValueError):
+        return max(0, float(named["retry-after"]))
+    with suppress(KeyError, ValueError):
+        return max(0, parsedate_to_datetime(named["retry-after"]).timestamp() - time.time())
+    return None

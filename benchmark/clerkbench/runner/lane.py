@@ -1,0 +1,198 @@
+"""One model's calls, from the queue to the journal. This is the only layer that retries."""
+
+import asyncio
+import math
+import random
+import time
+from collections import Counter, deque
+from collections.abc import Callable
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any, Protocol
+
+from clerkbench.core.contract import Message
+from clerkbench.runner import money
+from clerkbench.runner.completion import Completion
+from clerkbench.runner.failures import CallError
+from clerkbench.runner.messages import dollars
+from clerkbench.runner.pacing import Pacer, Ticket, backoff
+from clerkbench.runner.plan import Call, Job
+from clerkbench.runner.records import Reply
+from clerkbench.runner.target import PLACEHOLDER_KEY
+
+MAX_FAILURES = 10  # Of one call. Being throttled is not the call's fault, and does not count.
+MAX_TIMEOUTS = 2
+
+# A model is stopped after so many failed rounds in a row, if they also lasted so many seconds.
+_PATIENCE = {"fatal": (3, 0), "timeout": (4, 0), "throttled": (8, 600), "transient": (8, 120), "unreachable": (8, 120)}
+_PATIENCE_BEFORE_A_REPLY = _PATIENCE | {"fatal": (1, 0), "transient": (8, 20), "unreachable": (3, 0)}
+MAX_REJECTED_BEFORE_A_REPLY = 3
+
+
+class Transport(Protocol):
+    async def complete(self, messages: list[Message]) -> Completion: ...
+
+    async def aclose(self) -> None: ...
+
+
+class Lane:
+    def __init__(self, job: Job, deadline: float, budget: money.Budget, store: Callable[[Reply], None]) -> None:
+        self.job = job
+        self.answered = 0
+        self.retries = 0
+        self.errors: Counter[str] = Counter()  # Of the calls that were given up.
+        self.stopped: str | None = None  # Why no more calls go out.
+        self.queue = deque(job.calls)
+        self.pacer = Pacer(job.target.config.concurrency, job.target.config.rpm, job.target.config.tpm, deadline)
+        self._target = job.target
+        self._deadline = deadline
+        self._budget = budget
+        self._store = store
+        self._changed = asyncio.Event()
+        self._dearest = 0.0
+        self._usual_output = money.token_cap(job.target.params) or 1000
+
+    @property
+    def missing(self) -> int:
+        return len(self.job.calls) - self.answered
+
+    def stop(self, reason: str) -> None:
+        """Calls in flight still land."""
+        self.stopped = self.stopped or reason
+        self._changed.set()
+
+    async def run(self, transport: Transport) -> None:
+        async with asyncio.TaskGroup() as calls:
+            while not self.stopped and self.missing > self.errors.total():
+                self._changed.clear()
+                wait = self.pacer.wait(time.monotonic()) if self.queue else math.inf
+                if wait == 0 and (worst := self._set_aside(self.queue[0])) is not None:
+                    call = self.queue.popleft()
+                    tokens = call.prompt.size // money.BYTES_PER_TOKEN_AT_WORST + self._usual_output
+                    calls.create_task(self._attempt(transport, call, self.pacer.send(time.monotonic(), tokens), worst))
+                    continue
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(wait if 0 < wait < math.inf else None):
+                        await self._changed.wait()
+
+    def _set_aside(self, call: Call) -> float | None:
+        """The call's worst cost, once the budget holds it; None if the call must wait, or cannot go at all."""
+        worst = self._dearest
+        if tariff := self._target.tariff:
+            worst = max(worst, tariff.at_most(call.prompt.size // money.BYTES_PER_TOKEN_AT_WORST, tariff.output_cap))
+        if not self._budget.could_afford(worst):
+            left = max(0, self._budget.cap - self._budget.spent)
+            self.stop(
+                f"Its next call could cost {dollars(worst)}, and {dollars(left)} of --max-cost is left. "
+                "Raise the cap, or bound each reply with --param max_tokens=N."
+            )
+            return None
+        # Until a reply shows what a call really costs, only one is at risk.
+        if self._budget.cap < math.inf and self.pacer.in_flight and not self.answered:
+            return None
+        return worst if self._budget.set_aside(worst, self._changed) else None
+
+    async def _attempt(self, transport: Transport, call: Call, ticket: Ticket, worst: float) -> None:
+        try:
+            completion = await self._complete(transport, call)
+        except CallError as error:
+            self._budget.book(worst, worst if error.may_be_billed else 0)
+            self._failed(call, ticket, error)
+        else:
+            cost = money.cost_of(completion, self._target.tariff)
+            self._budget.book(worst, worst if cost is None else cost)
+            self._dearest = max(self._dearest, cost or 0)
+            self._usual_output = completion.output_tokens or self._usual_output
+            self.pacer.answered(ticket, time.monotonic(), completion.input_tokens, completion.output_tokens)
+            self._record(call, ticket, completion, cost_usd=cost)
+        self._changed.set()
+
+    async def _complete(self, transport: Transport, call: Call) -> Completion:
+        try:
+            async with asyncio.timeout(self._deadline):
+                return await transport.complete(call.prompt.messages)
+        except TimeoutError:
+            raise CallError("timeout", f"No reply within {self._deadline:g} s. Raise --timeout.") from None
+        except CallError:
+            raise
+        except Exception as error:  # Whatever one response sets off, it must not take other calls with it.
+            raise CallError("rejected", f"{type(error).__name__}: {error}") from None
+
+    def _failed(self, call: Call, ticket: Ticket, error: CallError) -> None:
+        message = self._explained(error)
+        if error.kind == "crowded":
+            error.kind = "context_exceeded" if self.pacer.was_alone(ticket) else "throttled"
+        if error.kind in ("context_exceeded", "refused"):
+            self.pacer.released()
+            self._record(call, ticket, Completion(error.kind), error=message, cost_usd=self._target.tariff and 0.0)
+        elif error.kind == "rejected":
+            self.pacer.released()
+            self._give_up(call, ticket, message)
+            if not self._has_worked and self.errors.total() + self.pacer.in_flight >= MAX_REJECTED_BEFORE_A_REPLY:
+                self.stop(message)
+        else:
+            self.pacer.failed(ticket, time.monotonic(), error.overloaded, error.retry_after)
+            call.failures += error.kind != "throttled"
+            call.timeouts += error.kind == "timeout"
+            if self._out_of_patience(error):
+                self.stop(message)
+            if self.stopped or call.failures >= MAX_FAILURES or call.timeouts >= MAX_TIMEOUTS:
+                self._give_up(call, ticket, message)
+            else:
+                self._retry(call, error)
+
+    @property
+    def _has_worked(self) -> bool:
+        """Stored replies count: a resumed run starts with the very calls that were rejected before."""
+        return bool(self.answered or self.job.reused)
+
+    def _out_of_patience(self, error: CallError) -> bool:
+        rounds, seconds = (_PATIENCE if self.answered else _PATIENCE_BEFORE_A_REPLY)[error.kind]
+        lasted = time.monotonic() - self.pacer.failing_since
+        return self.pacer.failed_rounds >= rounds and lasted >= min(seconds, self._deadline)
+
+    def _retry(self, call: Call, error: CallError) -> None:
+        def requeue() -> None:
+            # A call that may hang again goes last, where it holds up no other.
+            (self.queue.append if error.kind == "timeout" else self.queue.appendleft)(call)
+            self._changed.set()
+
+        self.retries += 1
+        asyncio.get_running_loop().call_later(backoff(call.failures + 1) * random.uniform(0.25, 0.75), requeue)
+
+    def _give_up(self, call: Call, ticket: Ticket, message: str) -> None:
+        self.errors[message] += 1
+        self._record(call, ticket, Completion("provider_error"), error=message)
+
+    def _explained(self, error: CallError) -> str:
+        message = self._target.secrets.scrub_error(str(error))
+        if error.kind == "unreachable":
+            return f"Cannot reach {self._target.entry.endpoint or self._target.route}: {message}"
+        if error.status in (401, 403) and self._target.api_key == PLACEHOLDER_KEY:
+            return f"{message} (A custom endpoint gets a key only if you name its variable with --api-key-env.)"
+        if error.status in (404, 405) and self._target.entry.endpoint:
+            return f"{message} (Check the model's name, and the path of {self._target.entry.endpoint}.)"
+        return message
+
+    def _record(self, call: Call, ticket: Ticket, completion: Completion, **more: Any) -> None:
+        episode = call.prompt.episode
+        printed = (episode.answer, *(message["content"] for message in call.prompt.messages))
+        received = ("text", "reasoning", "finish_reason", "served_by", "usage")
+        self._store(
+            Reply(
+                key=call.key,
+                entry=self._target.entry.id,
+                episode_id=episode.id,
+                repeat=call.repeat,
+                redo=call.redo,
+                at=datetime.now(UTC),
+                latency_s=round(time.monotonic() - ticket.sent, 3),
+                ending=completion.ending,
+                input_tokens=completion.input_tokens,
+                output_tokens=completion.output_tokens,
+                reasoning_tokens=completion.reasoning_tokens,
+                **{name: self._target.secrets.scrub_reply(getattr(completion, name), printed) for name in received},
+                **more,
+            )
+        )
+        self.answered += completion.ending != "provider_error"

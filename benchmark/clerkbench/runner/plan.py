@@ -1,0 +1,179 @@
+"""Which calls a run still has to make, given the journal. Planning writes nothing and calls no model."""
+
+import json
+import re
+import secrets
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+
+from clerkbench.core.contract import Episode, Message
+from clerkbench.core.errors import InputError, one_of
+from clerkbench.core.reply import find_answer
+from clerkbench.dataset.baselines import BASELINES
+from clerkbench.dataset.loading import Dataset, open_dataset
+from clerkbench.dataset.prompts import OwnPrompts, render
+from clerkbench.dataset.selection import Selection
+from clerkbench.runner.config import RunConfig
+from clerkbench.runner.journal import JournalFile, Slot, Stored, journal_files, read_stored, standing_index
+from clerkbench.runner.target import Target, make_target
+
+REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    episode: Episode
+    messages: list[Message]
+    digest: str
+    size: int  # In bytes.
+    shared_size: int  # Of the system message.
+
+    @classmethod
+    def of(cls, episode: Episode, prompts: OwnPrompts | None) -> "Prompt":
+        messages = render(episode, prompts)
+        parts = [message["content"].encode() for message in messages]
+        digest = sha256(b"".join(b"%d:%b" % (len(part), part) for part in parts)).hexdigest()
+        return cls(episode, messages, digest, sum(map(len, parts)), sum(map(len, parts[:-1])))
+
+
+@dataclass(slots=True)
+class Call:
+    prompt: Prompt
+    repeat: int
+    key: str
+    text: str | None = None  # A baseline's reply, which needs no call.
+    redo: bool = False
+    failures: int = 0
+    timeouts: int = 0
+
+
+@dataclass
+class Job:
+    """One entry's part of the run."""
+
+    target: Target
+    calls: list[Call] = field(default_factory=list)
+    reused: list[datetime] = field(default_factory=list)  # When each stored reply was made.
+
+
+@dataclass
+class Plan:
+    config: RunConfig
+    out: Path
+    dataset: Dataset
+    selection: Selection
+    shard: str | None
+    prompts: list[Prompt]
+    jobs: list[Job]
+    redo: list[str]
+    redo_before: datetime | None = None  # Replies since then are this redo's own work.
+
+    def consult_journal(self) -> None:
+        """Sort every job's calls into those to make and those already answered."""
+        files = journal_files(self.out, self.dataset.manifest.digest)
+        index = standing_index(files, [job.target.entry for job in self.jobs])
+        for job in self.jobs:
+            standing = index[job.target.entry.id]
+            unwanted = self._to_redo(standing) if job.target.route != "baseline" else set()
+            job.calls, job.reused = [], []
+            for call in _calls(job.target, self.prompts):
+                stored = standing.get(slot := (call.prompt.episode.id, call.repeat))
+                call.redo = slot in unwanted
+                if stored and stored.key == call.key and stored.ending != "provider_error" and not call.redo:
+                    job.reused.append(stored.at)
+                else:
+                    job.calls.append(call)
+
+    def _to_redo(self, standing: dict[Slot, Stored]) -> set[Slot]:
+        earlier = {slot: s for slot, s in standing.items() if self.redo_before and s.at < self.redo_before}
+        slots = {slot for slot, stored in earlier.items() if stored.ending in self.redo}
+        if "unparseable" in self.redo:
+            replies = read_stored(stored for stored in earlier.values() if stored.ending == "complete")
+            slots |= {(reply.episode_id, reply.repeat) for reply in replies if find_answer(reply.text) is None}
+        return slots
+
+
+def make_plan(config: RunConfig) -> Plan:
+    selection = Selection.of(config.task, config.difficulty, config.split, config.limit)
+    redo = sorted({one_of("outcome to redo", outcome, REDOABLE) for outcome in config.redo})
+    part, parts = _read_shard(config.shard)
+    own = OwnPrompts(config.prompts) if config.prompts else None
+    targets = _distinct([make_target(model, own, config.repeats) for model in config.models])
+    if parts > 1 and (unlabelled := [target.entry.name for target in targets if target.may_change]):
+        raise InputError(f"The shards of {unlabelled[0]} need a --label, the same in each, to make one entry.")
+
+    dataset = open_dataset(config.dataset)
+    prompts = [Prompt.of(episode, own) for episode in dataset.select(selection)[part::parts]]
+    shard = f"{part + 1}/{parts}" if parts > 1 else None
+    out = Path(config.out).expanduser()
+    plan = Plan(config, out, dataset, selection, shard, _by_prefix(prompts), [Job(t) for t in targets], redo)
+    _take_up_earlier_runs(plan)
+    plan.consult_journal()
+    return plan
+
+
+def _read_shard(shard: str | None) -> tuple[int, int]:
+    """Which part, from 0, of how many. 0/N is N/N, so a job array may count from 0 or from 1."""
+    match = re.fullmatch(r"(\d{1,6}) */ *([1-9]\d{0,5})", shard or "1/1")
+    if not match or int(match[1]) > int(match[2]):
+        raise InputError(f"Write --shard as I/N with I at most N, such as 2/8, not {shard!r}.")
+    return (int(match[1]) - 1) % int(match[2]), int(match[2])
+
+
+def _distinct(targets: list[Target]) -> list[Target]:
+    distinct: dict[str, Target] = {}
+    for target in targets:
+        if distinct.setdefault(target.entry.id, target).config != target.config:
+            raise InputError(f"{target.entry.model} is listed twice as the same entry. Give each a label of its own.")
+    return list(distinct.values())
+
+
+def _by_prefix(prompts: Iterable[Prompt]) -> list[Prompt]:
+    """Prompts that start alike go out together, so that providers' caches hit."""
+    groups: dict[str, list[Prompt]] = {}
+    for prompt in prompts:
+        groups.setdefault(prompt.messages[0]["content"] if prompt.shared_size else "", []).append(prompt)
+    return [prompt for group in groups.values() for prompt in group]
+
+
+def _calls(target: Target, prompts: list[Prompt]) -> Iterator[Call]:
+    play = BASELINES.get(target.entry.model)
+    for prompt in prompts:
+        # A baseline's key is over its reply, so one stored by a version that answered otherwise is replaced.
+        text = play(prompt.episode) if play else None
+        request = prompt.digest if text is None else json.dumps(text)
+        for repeat in range(target.entry.repeats):
+            yield Call(prompt, repeat, sha256(f"{target.entry.id} {repeat} {request}".encode()).hexdigest()[:32], text)
+
+
+def _take_up_earlier_runs(plan: Plan) -> None:
+    """Carry on where an unfinished run of this selection stopped; else measure unlabelled endpoints afresh."""
+    ours = {job.target.entry.id for job in plan.jobs}
+    files = [
+        file for file in journal_files(plan.out, plan.dataset.manifest.digest) if ours & _measurements(file).keys()
+    ]
+    alike = [file for file in files if (file.run.selection, file.run.shard) == (plan.selection, plan.shard)]
+
+    @cache
+    def unfinished(number: int) -> bool:
+        return bool(ours & _measurements(alike[number]).keys() - alike[number].finished())
+
+    if plan.redo:
+        resumed = alike and alike[-1].run.redo == plan.redo and unfinished(len(alike) - 1)
+        plan.redo_before = alike[-1].run.redo_before if resumed else datetime.now(UTC)
+    for entry in (job.target.entry for job in plan.jobs if job.target.may_change):
+        last = max((number for number, file in enumerate(alike) if entry.id in _measurements(file)), default=None)
+        if last is not None and unfinished(last):
+            entry.measurement = _measurements(alike[last])[entry.id]
+        elif plan.redo and (earlier := [_measurements(f)[entry.id] for f in files if entry.id in _measurements(f)]):
+            entry.measurement = earlier[-1]
+        else:
+            entry.measurement = secrets.token_hex(6)
+
+
+def _measurements(file: JournalFile) -> dict[str, str]:
+    return {entry.id: entry.measurement for entry in file.run.entries}

@@ -1,0 +1,3 @@
+# A tenth of the test split: 10 episodes for each task and difficulty.
+#   run-benchmark --config lite --model gpt-4o-mini
+limit: 240
