@@ -1,0 +1,159 @@
+"""The schemes of rulebook.yaml, compiled once."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import date
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache, cached_property
+from typing import NamedTuple
+
+from pydantic import Field
+
+from clerkbench.core.errors import InputError
+from clerkbench.core.task import Record
+from clerkbench.tasks.schemes.conditions import AllOf, Comparison, Condition, Not, comparisons
+from clerkbench.tasks.schemes.facts import Facts, known_facts, read_data
+from clerkbench.tasks.schemes.parsing import Formula, Parser
+
+
+class Benefit(Record):
+    kind: str
+    amount: str | int
+    cost: str | int | None = None  # What the citizen pays a year.
+
+
+class SchemeEntry(Record):
+    name: str
+    core: bool = False
+    opens: date | None = None
+    closes: date | None = None
+    needs: tuple[str, ...] = Field(min_length=1)
+    bars: tuple[str, ...] = ()
+    benefit: Benefit
+    form: tuple[str, ...]
+    amendable: dict[int, tuple[int, ...]] = Field(default_factory=dict)
+    uptake: int = 20  # Of a hundred who qualify, how many are drawn as holding it already.
+    source: str
+    simplified: str = ""
+    unverified: str = ""
+
+
+class RulebookFile(Record):
+    as_of: date
+    valuation: dict[str, int]
+    groups: dict[str, tuple[str, ...]]
+    schemes: dict[str, SchemeEntry]
+
+
+class Amendment(NamedTuple):
+    scheme: str
+    old: int
+    new: int
+
+
+@dataclass(frozen=True, eq=False)
+class Scheme:
+    id: str
+    entry: SchemeEntry
+    dates: tuple[Condition, ...]
+    needs: tuple[Condition, ...]
+    bars: tuple[Condition, ...]
+    amount: Formula
+    cost: Formula | None
+    yearly_percent: int
+    cited: tuple[str, ...]  # The facts that `needs` names.
+    rule_names: tuple[str, ...]  # The facts and groups that the rule names,
+    value_names: tuple[str, ...]  # and that the benefit names.
+    rule_amendments: tuple[Amendment, ...]
+    value_amendments: tuple[Amendment, ...]
+
+    @cached_property
+    def rule(self) -> AllOf:
+        return AllOf((*self.needs, *map(Not, self.bars), *self.dates))
+
+    @cached_property
+    def limits(self) -> tuple[Comparison, ...]:
+        """The rule's comparisons with a number or a date."""
+        return tuple(test for test in comparisons(self.rule) if type(test.operand) in (int, Decimal, date))
+
+    def grants(self, facts: Facts) -> bool:
+        return self.rule.holds(facts) and self.id not in facts["holdings"]
+
+    def failures(self, facts: Facts) -> list[Condition]:
+        return [line for line in self.rule.parts if not line.holds(facts)]
+
+    def yearly_value(self, facts: Facts) -> int:
+        value = Decimal(self.amount.work_out(facts)) * self.yearly_percent / 100
+        net = value - self.cost.work_out(facts) if self.cost else value
+        return max(0, int(net.to_integral_value(ROUND_HALF_UP)))
+
+
+class Rulebook:
+    def __init__(self, data: object) -> None:
+        self.file = RulebookFile.model_validate(data)
+        self._vocabulary = {name: fact.values for name, fact in known_facts().items()}
+        self._amended: dict[tuple[Amendment, ...], Scheme] = {}
+        self.schemes = {scheme_id: self._compile(scheme_id, {}) for scheme_id in self.file.schemes}
+        self._core = {scheme.id: scheme for scheme in self.schemes.values() if scheme.entry.core}
+
+    def in_force(self, difficulty: str, amendments: Iterable[Amendment] = ()) -> Mapping[str, Scheme]:
+        """A tier's schemes, as these amendments leave them."""
+        schemes = self._core if difficulty == "easy" else self.schemes
+        ordered = sorted(amendments)
+        for scheme_id in {amendment.scheme: None for amendment in ordered if amendment.scheme in schemes}:
+            own = tuple(amendment for amendment in ordered if amendment.scheme == scheme_id)
+            if own not in self._amended:
+                self._amended[own] = self._compile(scheme_id, {old: new for _, old, new in own})
+            schemes = schemes | {scheme_id: self._amended[own]}
+        return schemes
+
+    def _compile(self, scheme_id: str, swaps: Mapping[int, int]) -> Scheme:
+        entry = self.file.schemes[scheme_id]
+        try:
+            scheme = self._parse(scheme_id, entry, swaps)
+            held = [test.operand for test in comparisons(scheme.rule) if test.fact == "holdings"]
+            for name in {*held} - {*self.file.schemes} | {*entry.form} - {*known_facts()}:
+                raise ValueError(f"`{name}` is not defined")
+        except (ValueError, SyntaxError) as error:
+            raise InputError(f"The rulebook's entry for {scheme_id} is wrong: {error}.") from None
+        return scheme
+
+    def _parse(self, scheme_id: str, entry: SchemeEntry, swaps: Mapping[int, int]) -> Scheme:
+        rule, value, calendar = (Parser(self._vocabulary, self.file.groups, swaps) for _ in range(3))
+        needs = tuple(map(rule.condition, entry.needs))
+        cited = tuple(dict.fromkeys(name for name in rule.names if name in self._vocabulary))
+        bars = tuple(map(rule.condition, entry.bars))
+        ends = ((">=", entry.opens), ("<=", entry.closes))
+        dates = tuple(calendar.condition(f"application_date {sign} '{day}'") for sign, day in ends if day)
+        amount = value.formula(entry.benefit.amount)
+        cost = None if entry.benefit.cost is None else value.formula(entry.benefit.cost)
+        if entry.benefit.kind not in self.file.valuation:
+            raise ValueError(f"`{entry.benefit.kind}` has no valuation")
+        for old in entry.amendable:
+            if not swaps and [*rule.figures, *value.figures].count(old) != 1:
+                raise ValueError(f"a circular can name {old} only if it occurs exactly once")
+        amendments = [Amendment(scheme_id, old, new) for old, news in entry.amendable.items() for new in news]
+        return Scheme(
+            id=scheme_id,
+            entry=entry,
+            dates=dates,
+            needs=needs,
+            bars=bars,
+            amount=amount,
+            cost=cost,
+            yearly_percent=self.file.valuation[entry.benefit.kind],
+            cited=cited,
+            rule_names=tuple(rule.names),
+            value_names=tuple(value.names),
+            rule_amendments=tuple(amendment for amendment in amendments if amendment.old in rule.figures),
+            value_amendments=tuple(amendment for amendment in amendments if amendment.old in value.figures),
+        )
+
+
+@cache
+def rulebook() -> Rulebook:
+    return Rulebook(read_data("rulebook.yaml"))
+
+
+def granted(schemes: Mapping[str, Scheme], facts: Facts) -> list[Scheme]:
+    return [scheme for scheme in schemes.values() if scheme.grants(facts)]
