@@ -10,6 +10,7 @@ import asyncio
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from dataclasses import dataclass
 from itertools import count
@@ -44,9 +45,10 @@ class Server:
 
 @contextmanager
 def serving(command: list) -> Iterator[Server]:
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process, ThreadPoolExecutor() as pool:
         try:
             url = next(line.split()[2] for line in process.stderr if line.startswith("Serving on"))
+            pool.submit(sys.stderr.writelines, process.stderr)
             yield Server(url, psutil.Process(process.pid))
         finally:
             process.terminate()
