@@ -101,7 +101,7 @@ class _Draft:
         history = History(rng, self.dated, (rules["price_tolerance"], other_rules["price_tolerance"]))
         lines = draw_lines(rng, self.style, rng.randint(8, 11), mixed=True)
         # The first line is sound and eventful, so that no paper of the file is ever empty.
-        twists = ["", *rng.sample(("tolerated_price", "tolerated_price", ""), 2)]
+        twists = ["", *rng.sample(("tolerated_price", "tolerated_price", "", ""), 2)]
         twists += [] if clean else rng.sample(MATCH_FAULTS, rng.randint(1, 4))
         twists += [""] * (len(lines) - len(twists))
         billed = [(history.bill(line, twists[at], eventful=at == 0), twists[at]) for at, line in enumerate(lines)]
