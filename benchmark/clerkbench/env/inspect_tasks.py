@@ -15,7 +15,13 @@ from clerkbench.tasks.grading import GRADER_VERSION
 _FAILURES = {"max_tokens": "truncated", "model_length": "context_exceeded", "content_filter": "refused"}
 
 
-@scorer(metrics={"*": [grouped(mean(), "difficulty", all="groups"), stderr()]})
+# As on a board, the score weighs the difficulties equally, and the pass rate is a share of all episodes.
+@scorer(
+    metrics={
+        "score": [grouped(mean(), "difficulty", all="groups"), stderr()],
+        "passed": [grouped(mean(), "difficulty", all="samples"), stderr()],
+    }
+)
 def exact_grader() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         if state.output.choices and (failure := _FAILURES.get(state.output.stop_reason)):

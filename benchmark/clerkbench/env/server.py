@@ -15,7 +15,7 @@ from clerkbench.core.errors import InputError
 from clerkbench.env.environment import NAME, ClerkAction, ClerkEnvironment, ClerkObservation, ClerkState
 from clerkbench.env.routes import episode_routes, refuse
 from clerkbench.env.sessions import Sessions
-from clerkbench.env.starting import Starter
+from clerkbench.env.starting import Starter, warm_up
 
 MAX_MESSAGE_BYTES = 2**21  # Several times a reply with 128,000 tokens of reasoning.
 OPENENV_API_VERSION = "1.0.0"
@@ -26,6 +26,7 @@ def create_app(max_episodes: int, idle_seconds: float) -> FastAPI:
     app = FastAPI(
         title="ClerkBench", version=OPENENV_API_VERSION, docs_url=None, redoc_url=None, max_body_size=MAX_MESSAGE_BYTES
     )
+    warm_up()
     starter = Starter()
     app.include_router(episode_routes(starter, Sessions(max_episodes, idle_seconds)))
     app.add_exception_handler(InputError, refuse)

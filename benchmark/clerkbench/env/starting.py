@@ -7,9 +7,9 @@ from typing import Any
 from anyio import CapacityLimiter, to_process
 
 from clerkbench.core.contract import Episode
-from clerkbench.env.loop import Play
+from clerkbench.env.loop import Play, reset
 from clerkbench.env.reset import Reset
-from clerkbench.tasks import get_task
+from clerkbench.tasks import TASK_NAMES, get_task
 
 WORKERS = min(max(os.cpu_count() or 1, 2), 8)  # Per kind of task; each starts on demand and stops when idle.
 WORKER_NICENESS = 10
@@ -28,6 +28,12 @@ class Starter:
             return Play(asked, asked.episode())
         lane = self._lanes[get_task(asked.task).kind]
         return Play(asked, await to_process.run_sync(_in_worker, asked, limiter=lane))
+
+
+def warm_up() -> None:
+    """Import every task and compile its templates, so that no player's first reset pauses the others."""
+    for name in TASK_NAMES:
+        reset(task_name=name, difficulty="easy").step({})
 
 
 def _in_worker(asked: Reset) -> Episode:
