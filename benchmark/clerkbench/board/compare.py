@@ -64,9 +64,10 @@ def compare(base: Sheet, new: Sheet) -> Comparison:
     for task, inside in groups.items():
         design = Design(scope.cells[inside])
         before, after = design.mean(scores[:, inside])
-        estimate, p_value = design.difference(scores[1:, inside], scores[:1, inside])
-        known = {"task": task, "episodes": inside.sum(), "base": before, "new": after}
-        rows.append(pd.DataFrame(known | with_interval("difference", estimate) | {"p_value": p_value}))
+        sides = scores[1:, inside], scores[:1, inside]
+        row = {"task": task, "episodes": inside.sum(), "base": before, "new": after}
+        row |= with_interval("difference", design.difference(*sides))
+        rows.append(pd.DataFrame(row | {"p_value": design.p_value(*sides)}))
     tasks = pd.concat(rows, ignore_index=True)
     tasks.loc[1:, "p_value"] = holm(tasks["p_value"].to_numpy()[1:])
     change = passes[1] - passes[0]

@@ -12,10 +12,10 @@ from uuid import UUID
 import yaml
 
 from clerkbench.board.board import Board
+from clerkbench.board.censor import Censor
 from clerkbench.board.files import slug
 from clerkbench.board.marking import Sheet
 from clerkbench.board.names import display_names
-from clerkbench.board.publish import shared_entries
 from clerkbench.board.statistics import ALPHA, Design
 from clerkbench.board.tables import episode_means
 from clerkbench.core.errors import InputError
@@ -46,7 +46,7 @@ def _models(board: Board) -> Iterator[Model]:
     sheets = [sheet for sheet in board.sheets if sheet.kind == "model" and sheet.complete]
     if not sheets:
         raise InputError("There is nothing to export: only a model with a score can be, and this board has none.")
-    named = display_names(list(shared_entries([sheet.entry for sheet in sheets])))
+    named = display_names(Censor(board.journal).entries(sheets))
     for (name, entry), sheet in zip(named.items(), sheets, strict=True):
         yield Model(name, entry, list(_results(sheet)), datetime.fromisoformat(sheet.replies["replied_at"].max()))
 

@@ -4,31 +4,28 @@ import re
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from hashlib import sha256
 from pathlib import Path
 
 import pandas as pd
 
-from clerkbench.board.text import spreadsheet_cell
+from clerkbench.board.text import short_digest, spreadsheet_cell
 from clerkbench.core.errors import InputError
 
 
 def csv_text(frame: pd.DataFrame) -> str:
     safe = frame.copy()
-    for column in frame.select_dtypes("str").columns:
+    for column in list[str](frame.select_dtypes("str").columns):
         # Text columns repeat a few values many times, so each is looked at once.
-        risky = {
-            text: cell for text in frame[column].dropna().unique().tolist() if (cell := spreadsheet_cell(text)) != text
-        }
-        if risky:
-            safe[column] = frame[column].map(risky).fillna(frame[column])
+        cells = {text: spreadsheet_cell(text) for text in frame[column].dropna().unique().tolist()}
+        if any(text != cell for text, cell in cells.items()):
+            safe[column] = frame[column].map(cells)
     return safe.to_csv(index=False, lineterminator="\n")
 
 
 def slug(text: str) -> str:
     """A file name that every system accepts, and that no other text shares."""
     readable = re.sub(r"[^a-z0-9_]+", "-", text.lower()).strip("-")[:60]
-    return f"{readable}-{sha256(text.encode(errors='surrogatepass')).hexdigest()[:8]}".lstrip("-")
+    return f"{readable}-{short_digest(text)[:8]}".lstrip("-")
 
 
 @contextmanager

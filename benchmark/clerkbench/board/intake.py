@@ -2,19 +2,19 @@
 
 from collections import Counter
 from datetime import UTC, datetime
-from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
 from clerkbench.board.scope import Journal, board_selection
-from clerkbench.board.text import counted, listed
+from clerkbench.board.text import listed, short_digest
 from clerkbench.core.errors import InputError
 from clerkbench.core.jsontext import to_json
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.dataset.tables import Row, is_blank, read_table
 from clerkbench.runner.journal import JournalWriter, Slot
+from clerkbench.runner.messages import count
 from clerkbench.runner.records import Entry, Reply, Run
 
 MOST_TRIES = 1000
@@ -40,7 +40,7 @@ def take_replies(path: Path, name: str, out: Path, dataset: Dataset) -> Intake:
         selection = Selection(split=split)
 
     now, journal = datetime.now(UTC), Journal(out, dataset)
-    entry = Entry(id=_digest("made elsewhere", name)[:16], model=name, name=name)
+    entry = Entry(id=short_digest("made elsewhere", name), model=name, name=name)
     earlier = {shown: known for shown, known in journal.entries().items() if known.id == entry.id}
     stored = {(r.episode_id, r.repeat): r.text for _, found in journal.replies(earlier, given) for r in found}
     afresh = any(replies.get(slot, text) != text for slot, text in stored.items())
@@ -63,7 +63,7 @@ def take_replies(path: Path, name: str, out: Path, dataset: Dataset) -> Intake:
     with JournalWriter(out, run) as writer:
         for (episode_id, repeat), text in replies.items():
             if (episode_id, repeat) not in stored:
-                key = _digest(entry.id, episode_id, str(repeat))
+                key = short_digest(entry.id, episode_id, repeat)
                 writer.append(
                     Reply(
                         key=key,
@@ -78,21 +78,17 @@ def take_replies(path: Path, name: str, out: Path, dataset: Dataset) -> Intake:
     return Intake(entry, selection, given, afresh)
 
 
-def _digest(*parts: str) -> str:
-    return sha256(ascii(parts).encode()).hexdigest()
-
-
 def _read_replies(path: Path) -> dict[Slot, str]:
     table = read_table(path, [("id", "episode_id"), ("reply",)])
     id_column = "id" if "id" in table.columns else "episodeid"
     if blank := [str(row.number) for row in table.rows if is_blank(row.cells[id_column])]:
-        raise InputError(f"{path} has no id in {counted(len(blank), 'row')}: {listed(blank)}.")
+        raise InputError(f"{path} has no id in {count(len(blank), 'row')}: {listed(blank)}.")
     tries = [_repeat(row, path) for row in table.rows]
     first = min(min(tries), 1)  # People count tries from 0 or from 1.
     slots = [(str(row.cells[id_column]).strip(), n - first) for row, n in zip(table.rows, tries, strict=True)]
-    if repeated := list(dict.fromkeys(slot[0] for slot, count in Counter(slots).items() if count > 1)):
+    if repeated := list(dict.fromkeys(slot[0] for slot, times in Counter(slots).items() if times > 1)):
         raise InputError(
-            f"{path} repeats {counted(len(repeated), 'id')}: {listed(repeated)}. "
+            f"{path} repeats {count(len(repeated), 'id')}: {listed(repeated)}. "
             "Keep one reply for each, or number the tries in a column named repeat."
         )
     return {slot: _text(row.cells["reply"]) for slot, row in zip(slots, table.rows, strict=True)}
@@ -114,7 +110,7 @@ def _split_of(episode_ids: list[str], dataset: Dataset, path: Path) -> str:
     splits = {episode.id: split for split, episode in dataset.rows()}
     if unknown := [episode_id for episode_id in episode_ids if episode_id not in splits]:
         raise InputError(
-            f"{path} has {counted(len(unknown), 'id')} that the dataset {dataset.manifest.label} lacks: "
+            f"{path} has {count(len(unknown), 'id')} that the dataset {dataset.manifest.label} lacks: "
             f"{listed(unknown)}. Nothing was stored. For replies to another dataset, give --dataset."
         )
     return Counter(splits[episode_id] for episode_id in episode_ids).most_common(1)[0][0]

@@ -38,8 +38,7 @@ def _traits(entry: Entry) -> list[str]:
     for key, value in sorted(entry.params.items()):
         traits.append(f"{key}={json.dumps(value, ensure_ascii=False, sort_keys=True)}")
     if entry.endpoint and not entry.label:
-        # The host alone: the rest of an address may hold a password or a token.
-        traits.append(f"at {urlsplit(entry.endpoint).netloc.rpartition('@')[2]}")
+        traits.append(f"at {urlsplit(entry.endpoint).netloc}")  # The path may hold a token.
     return traits
 
 

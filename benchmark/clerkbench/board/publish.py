@@ -1,31 +1,19 @@
 """A copy of a board that can be shared: its own replies, and nothing about the machines that made them."""
 
-import re
-from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from clerkbench.board.board import Board, make_board
 from clerkbench.board.build import board_files
+from clerkbench.board.censor import Censor
 from clerkbench.board.files import write_files, writing_to
 from clerkbench.board.scope import PUBLISHED_JOURNAL, Journal
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.writing import write_dataset
 from clerkbench.runner.journal import JournalWriter, journal_files, runs_folder
-from clerkbench.runner.records import Entry, Reply, Run
-
-WITHHELD = "(withheld)"
-_PRIVATE_PARAMETER = re.compile(
-    r"(^|[_-])(key|token|secret|password|credentials?|auth|authorization|headers?|url|base|endpoint|host|proxy"
-    r"|user|organization|project|metadata)($|[_-](?!ids?$))",
-    re.IGNORECASE,
-)
-# An address, or a path from the root or a home folder, of which the last part stays: it names the weights.
-_ADDRESS = re.compile(r"\w+://[^\s\"'\]]*|\b(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)(?::\d+)?")
-_FOLDERS = re.compile(r"(?<![^\s/@=\[])(?:~|[A-Za-z]:|\.\.?)?[/\\](?:[^/\\]+[/\\])+(?=[^/\\])")
+from clerkbench.runner.records import Run
 
 
 def publish(board: Board, folder: Path) -> None:
@@ -71,11 +59,12 @@ def _shared_source(dataset: Dataset) -> str | None:
 
 
 def _write_journal(board: Board, out: Path) -> Path:
-    own = {sheet.name: sheet.entry for sheet in board.sheets if sheet.kind != "published" and len(sheet.replies)}
+    own = [sheet for sheet in board.sheets if sheet.kind != "published" and len(sheet.replies)]
     if not own:
         raise InputError("No entry has a reply to these episodes, so there is nothing to publish.")
-    shared = dict(zip(own, shared_entries(list(own.values())), strict=True))
-    latest = board.journal.files[-1].run
+    censor, latest = Censor(board.journal), board.journal.files[-1].run
+    entries = {sheet.name: sheet.entry for sheet in own}
+    shared = dict(zip(entries, censor.entries(own), strict=True))
     run = Run(
         version=latest.version,
         started=latest.started,
@@ -85,39 +74,7 @@ def _write_journal(board: Board, out: Path) -> Path:
         entries=list(shared.values()),
     )
     with JournalWriter(out, run) as writer:
-        for name, replies in board.journal.replies(own, set(board.scope.positions)):
+        for name, replies in board.journal.replies(entries, set(board.scope.positions)):
             for reply in replies:
-                writer.append(_shared_reply(reply, shared[name], own[name]))
+                writer.append(censor.reply(reply, shared[name]))
     return writer.path
-
-
-def shared_entries(entries: list[Entry]) -> Iterator[Entry]:
-    for number, entry in enumerate(entries):
-        plain = {field: _without_places(getattr(entry, field)) for field in ("model", "name", "label", "params")}
-        shared = entry.model_copy(update=plain | {"endpoint": None, "prompts_folder": None})
-        if entry.endpoint or any(value != getattr(entry, field) for field, value in plain.items()):
-            # An id is a hash of what was withheld, and would confirm a guess at it.
-            shared.measurement = ""
-            shared.id = sha256(ascii((number, plain, entry.prompts)).encode()).hexdigest()[:16]
-        yield shared
-
-
-def _without_places(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {
-            key: WITHHELD if _PRIVATE_PARAMETER.search(str(key)) else _without_places(v) for key, v in value.items()
-        }
-    if isinstance(value, list):
-        return [_without_places(item) for item in value]
-    return _FOLDERS.sub("", _ADDRESS.sub(WITHHELD, value)) if isinstance(value, str) else value
-
-
-def _shared_reply(reply: Reply, shared: Entry, entry: Entry) -> Reply:
-    # An error's text may quote anything that was sent, and a custom server describes itself as it likes.
-    withheld: dict[str, Any] = {"error": None, "redo": False} | (
-        {"text": ""} if reply.ending == "provider_error" else {}
-    )
-    if shared.id != entry.id:
-        key = sha256(ascii((shared.id, reply.episode_id, reply.repeat)).encode()).hexdigest()
-        withheld |= {"entry": shared.id, "key": key, "served_by": None, "usage": None}
-    return reply.model_copy(update=withheld)

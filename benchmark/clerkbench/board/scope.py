@@ -9,12 +9,12 @@ import numpy as np
 
 from clerkbench.board.names import display_names
 from clerkbench.board.statistics import Integers
-from clerkbench.board.text import counted
 from clerkbench.core.contract import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Names, Selection
 from clerkbench.runner.journal import JournalFile, journal_files, read_runs, read_stored, standing_index
+from clerkbench.runner.messages import count
 from clerkbench.runner.records import Entry, Reply, Run
 from clerkbench.tasks import TASK_NAMES
 
@@ -72,7 +72,7 @@ class Scope:
     selection: Selection
 
     def __str__(self) -> str:
-        return f"{self.dataset.manifest.label}, {self.selection}: {counted(len(self.episodes), 'episode')}"
+        return f"{self.dataset.manifest.label}, {self.selection}: {count(len(self.episodes), 'episode')}"
 
     @cached_property
     def episodes(self) -> list[Episode]:

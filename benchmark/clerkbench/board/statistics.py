@@ -44,24 +44,28 @@ class Design:
         from_below, from_above = np.split(self._lower_bound(np.vstack([scores, 1 - scores])), 2)
         return Estimate(*(np.where(np.isnan(mean), np.nan, value) for value in (mean, from_below, 1 - from_above)))
 
-    def difference(self, first: Floats, second: Floats) -> tuple[Estimate, Floats]:
-        """`first` less `second` on the same episodes, and the two-sided p-value for no difference."""
-        lead = (first - second + 1) / 2  # From 0 to 1, like a score, with a tie at one half.
-        both = np.vstack([lead, 1 - lead])
-        tails = self._p_value(both, np.full(len(both), 0.5), self._share_within_cells(both))
-        estimate = Estimate(*(2 * value - 1 for value in self.estimate(lead)))
-        return estimate, np.minimum(1, 2 * np.minimum(*np.split(tails, 2)))
+    def difference(self, first: Floats, second: Floats) -> Estimate:
+        """`first` less `second`, on the same episodes."""
+        return Estimate(*(2 * value - 1 for value in self.estimate(_lead(first, second))))
+
+    def p_value(self, first: Floats, second: Floats) -> Floats:
+        """Two-sided, for no difference between the true means."""
+        lead = _lead(first, second)
+        tie, within = np.full(len(lead), 0.5), self._share_within_cells(lead)
+        one_sided = np.minimum(self._test(lead, tie, within), self._test(1 - lead, tie, within))
+        p_values: Floats = np.minimum(1, 2 * one_sided)
+        return p_values
 
     def _lower_bound(self, scores: Floats) -> Floats:
         within = self._share_within_cells(scores)
         bound = np.zeros(len(scores))
         for halving in range(1, _HALVINGS + 1):
             higher = bound + 0.5**halving
-            bound = np.where(self._p_value(scores, higher, within) <= ALPHA / 2, higher, bound)
+            bound = np.where(self._test(scores, higher, within) <= ALPHA / 2, higher, bound)
         return bound
 
-    def _p_value(self, scores: Floats, level: Floats, within: Floats) -> Floats:
-        """Tests that the true mean is at most `level`.
+    def _test(self, scores: Floats, level: Floats, within: Floats) -> Floats:
+        """The p-value for the claim that the true mean is at most `level`.
 
         Each episode's distance from the level gets an exponential weight, and so does one unseen episode that
         scores 0. The p-value is the chance that the losses outweigh the gains, each sum taken as gamma-distributed.
@@ -88,6 +92,11 @@ class Design:
         total = _squares(about_mean)
         varies = total > 1e-24  # Anything less is rounding.
         return np.where(varies, within / np.where(varies, total, 1), 1.0)
+
+
+def _lead(first: Floats, second: Floats) -> Floats:
+    """A difference as a score: from 0 to 1, with a tie at one half."""
+    return (first - second + 1) / 2
 
 
 def _squares(rows: Floats) -> Floats:

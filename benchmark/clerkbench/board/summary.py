@@ -7,8 +7,9 @@ import pandas as pd
 
 from clerkbench.board.board import Board
 from clerkbench.board.marking import MODEL_FAILURES
-from clerkbench.board.text import dollars, markdown_text, percent, score_text
+from clerkbench.board.text import markdown_text, percent, score_text
 from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.runner.messages import dollars
 from clerkbench.tasks.grading import GRADER_VERSION
 
 WORTH_A_REMARK = 0.01  # The share of replies that held no answer.

@@ -10,8 +10,8 @@ import pandas as pd
 from clerkbench.board.marking import MODEL_FAILURES, REPLY_COLUMNS, REPLY_DECIMALS, UNSCORED, Sheet
 from clerkbench.board.scope import Scope
 from clerkbench.board.statistics import ALPHA, Design, Estimate, Floats, Integers, holm, pass_every_try
-from clerkbench.board.text import counted
 from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.runner.messages import count
 from clerkbench.tasks import get_task
 from clerkbench.tasks.grading import GRADER_VERSION
 
@@ -127,11 +127,11 @@ def _provenance(sheet: Sheet) -> dict[str, Any]:
 def warnings_about(sheet: Sheet) -> Iterator[str]:
     counts, asked = sheet.replies["outcome"].value_counts(), sheet.scores.size
     if absent := asked - len(sheet.replies):
-        yield f"No score: it lacks {absent:,} of {counted(asked, 'reply', 'replies')}."
+        yield f"No score: it lacks {absent:,} of {count(asked, 'reply', 'replies')}."
     if errors := counts.get("provider_error", 0):
-        yield f"No score: {counted(errors, 'provider error')}; the same run command calls again."
+        yield f"No score: {count(errors, 'provider error')}; the same run command calls again."
     if errors := counts.get("grader_error", 0):
-        yield f"No score: the grader failed on {counted(errors, 'reply', 'replies')}, a fault in ClerkBench."
+        yield f"No score: the grader failed on {count(errors, 'reply', 'replies')}, a fault in ClerkBench."
     if sum(counts.get(outcome, 0) for outcome in _REMEDIES) / asked > CUT_OFF_LIMIT:
         for outcome, remedy in _REMEDIES.items():
             if outcome in counts:
@@ -146,8 +146,8 @@ def pairs(sheets: Sequence[Sheet], scope: Scope) -> pd.DataFrame:
     scores, _ = episode_means(scored)
     rows = []
     for place, sheet in enumerate(scored[:-1], 1):
-        estimate, p_values = design.difference(scores[place - 1], scores[place:])
-        for other, *figures in zip(scored[place:], *estimate, p_values, strict=True):
+        sides = scores[place - 1], scores[place:]
+        for other, *figures in zip(scored[place:], *design.difference(*sides), design.p_value(*sides), strict=True):
             rows.append((sheet.name, other.name, *figures, sheet.kind == other.kind == "model"))
     frame = pd.DataFrame(rows, columns=PAIR_COLUMNS).astype({"p_value": float, "ranked": bool})
     corrected = frame.groupby("ranked")["p_value"].transform(lambda family: holm(family.to_numpy()))

@@ -1,6 +1,7 @@
 """Keeping text from models and users as text, wherever it is shown."""
 
 import re
+from hashlib import sha256
 
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.keys import MISSING
@@ -45,12 +46,8 @@ def listed(names: list[str], most: int = 10) -> str:
     return ", ".join(one_line(clipped(name, 120)) for name in names[:most]) + more
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
-def dollars(amount: float) -> str:
-    return f"${amount:,.2f}" if amount >= 0.1 or amount == 0 else f"${amount:.4f}" if amount >= 0.0001 else "<$0.0001"
+def short_digest(*parts: object) -> str:
+    return sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def score_text(score: float, places: int = 3) -> str:

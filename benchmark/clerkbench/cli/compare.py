@@ -87,11 +87,12 @@ def _print_differences(comparison: "Comparison") -> None:
 
 
 def _print_flips(comparison: "Comparison", most: int | None) -> None:
-    from clerkbench.board.text import counted, score_text
+    from clerkbench.board.text import score_text
+    from clerkbench.runner.messages import count
 
     flips = comparison.flips
     for heading, group in (("Lost", flips[flips["change"] < 0]), ("Gained", flips[flips["change"] > 0])):
-        say(f"\n{heading} a pass: {counted(len(group), 'episode')}", "bold")
+        say(f"\n{heading} a pass: {count(len(group), 'episode')}", "bold")
         shown = group[["episode_id", "base", "new"]][:most].to_numpy().tolist()
         if shown:
             cells = [[episode_id, *map(score_text, scores)] for episode_id, *scores in shown]

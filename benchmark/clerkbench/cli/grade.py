@@ -22,7 +22,8 @@ def grade(
     from clerkbench.board.build import build_board
     from clerkbench.board.intake import take_replies
     from clerkbench.board.scope import board_dataset
-    from clerkbench.board.text import counted, listed
+    from clerkbench.board.text import listed
+    from clerkbench.runner.messages import count
 
     source = board_dataset(out, dataset)
     intake = take_replies(file, name, out, source)
@@ -32,7 +33,7 @@ def grade(
         say(f"{file} changes replies stored as {name}, so it replaces them all on the board.", err=True)
     if outside := len(intake.given - set(board.scope.positions)):
         say(
-            f"Stored, but outside this board: the replies to {counted(outside, 'episode')}. "
+            f"Stored, but outside this board: the replies to {count(outside, 'episode')}. "
             f"`clerkbench leaderboard --split {intake.selection.split}` takes the whole split.",
             err=True,
         )

@@ -18,7 +18,8 @@ COLOURS = 10  # As many as page.css has.
 SIZE_BANDS = 8
 EPISODES_PER_BAND = 10
 WORST_TRAPS = 4
-ENOUGH_TO_COMPARE = 5  # Episodes with a trap.
+ENOUGH_TO_COMPARE = 5  # Episodes with a trap, and without.
+STANDS_OUT = 2  # Standard errors.
 
 
 def with_badges(rows: list[Row]) -> list[Row]:
@@ -48,6 +49,8 @@ class CostChart(NamedTuple):
     points: list[Row]  # Cheapest first, with `price`, `x` and `frontier`.
     ticks: list[tuple[float, str]]
     left_out: list[str]
+    bottom: float = 0  # The scores that the plot spans.
+    top: float = 1
 
 
 def cost_chart(rows: list[Row]) -> CostChart:
@@ -68,7 +71,8 @@ def cost_chart(rows: list[Row]) -> CostChart:
     steps = (1,) if high - low > 3 else (1, 3) if high - low > 1.5 else (1, 2, 5)
     prices = [step * 10.0**power for power in range(floor(low), ceil(high)) for step in steps]
     ticks = [((log10(price) - low) / (high - low), f"${price:,g}") for price in prices if low <= log10(price) <= high]
-    return CostChart(points, ticks, left_out)
+    bottom, top = floor(5 * min(p["score_low"] for p in points)), ceil(5 * max(p["score_high"] for p in points))
+    return CostChart(points, ticks, left_out, bottom / 5, top / 5)
 
 
 class SizeChart(NamedTuple):
@@ -106,14 +110,19 @@ def traps(board: Board) -> Traps:
         if row["tag"].startswith(TRAP_TAG):
             row["trap"] = row["tag"].removeprefix(TRAP_TAG)
             by_task.setdefault(row["task"], {}).setdefault(row["trap"], {})[row["model"]] = row
-            if row["compared"] >= ENOUGH_TO_COMPARE and _evidence(row) > 0:
+            if _evidence(row) >= STANDS_OUT:
                 costly[row["model"]].append(row)
     worst = {name: sorted(rows, key=_evidence, reverse=True)[:WORST_TRAPS] for name, rows in costly.items()}
     return Traps(by_task, worst, {sheet.name: _commonest_mistakes(sheet) for sheet in board.sheets})
 
 
 def _evidence(row: Row) -> float:
-    return float((row["pass_rate_without"] - row["pass_rate_with"]) * sqrt(min(row["compared"], row["others"])))
+    """The drop in the pass rate, in standard errors."""
+    if min(row["compared"], row["others"]) < ENOUGH_TO_COMPARE or row["pass_rate_with"] >= row["pass_rate_without"]:
+        return 0
+    both = (row["pass_rate_with"] + row["pass_rate_without"]) / 2
+    error = sqrt(both * (1 - both) * (1 / row["compared"] + 1 / row["others"]))
+    return float(row["pass_rate_without"] - row["pass_rate_with"]) / error
 
 
 def _commonest_mistakes(sheet: Sheet) -> list[tuple[str, int]]:

@@ -12,6 +12,7 @@ from clerkbench.board.marking import MODEL_FAILURES, UNSCORED
 from clerkbench.board.report import charts
 from clerkbench.board.report.failures import failure_list
 from clerkbench.board.summary import RANK_RULE
+from clerkbench.runner.messages import count, dollars
 from clerkbench.tasks.grading import GRADER_VERSION
 
 
@@ -25,8 +26,8 @@ def report_page(board: Board, include_private: bool = False) -> str:
     )
     jinja.filters |= {
         "score": text.score_text,
-        "dollars": text.dollars,
-        "counted": text.counted,
+        "dollars": dollars,
+        "counted": count,
         "percent": text.percent,
         "line": text.one_line,
         "words": lambda name: name.replace("_", " "),
