@@ -44,9 +44,7 @@ def published_sheets(entries: Mapping[str, Published], scope: Scope) -> Iterator
 
     @cache
     def replies_in(folder: Path) -> pd.DataFrame:
-        frame = pd.read_csv(
-            folder / "episodes.csv", dtype={**REPLY_COLUMNS, "entry": "str"}, float_precision="round_trip"
-        )
+        frame = pd.read_csv(folder / "episodes.csv", dtype={**REPLY_COLUMNS, "entry": "str"})
         return frame[frame["episode_id"].isin(scope.positions)]
 
     for name, (entry, journal) in entries.items():

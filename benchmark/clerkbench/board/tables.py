@@ -10,6 +10,7 @@ import pandas as pd
 from clerkbench.board.marking import MODEL_FAILURES, REPLY_COLUMNS, REPLY_DECIMALS, UNSCORED, Sheet
 from clerkbench.board.scope import Scope
 from clerkbench.board.statistics import ALPHA, Design, Estimate, Floats, Integers, holm, pass_every_try
+from clerkbench.board.text import one_line
 from clerkbench.core.contract import DIFFICULTIES
 from clerkbench.runner.messages import count
 from clerkbench.tasks import get_task
@@ -115,8 +116,8 @@ def _provenance(sheet: Sheet) -> dict[str, Any]:
         "selection": str(sheet.scope.selection),
         "prompts": entry.prompts[:8] if entry.prompts else "dataset",
         "grader": GRADER_VERSION,
-        "model_id": entry.model,
-        "params": json.dumps(entry.params, sort_keys=True, ensure_ascii=False),
+        "model_id": one_line(entry.model),
+        "params": json.dumps(entry.params, sort_keys=True),
         "first_reply": times.min()[:10] if len(times) else "",
         "last_reply": times.max()[:10] if len(times) else "",
         "entry": entry.id,

@@ -21,8 +21,8 @@ def one_line(text: str) -> str:
 
 def spreadsheet_cell(text: str) -> str:
     """A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first."""
-    text = one_line(text)
-    return f"'{text}" if text.startswith(("=", "+", "-", "@")) else text
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
 
 
 def markdown_text(text: str) -> str:
