@@ -60,41 +60,55 @@ async def connected(server: Server, clients: int) -> AsyncIterator[list[GenericE
         yield [await stack.enter_async_context(GenericEnvClient(base_url=server.url)) for _ in range(clients)]
 
 
-async def time_round(server: Server, clients: list, task: str, replies: list[str]) -> tuple[float, float, float]:
-    """The server's CPU seconds for a reset by every client; its CPU and the wall's seconds for all their tries."""
+@dataclass
+class Tally:
+    steps: int = 0
+    cpu: float = 0  # The server's, on the steps.
+    wall: float = 0
+    reset_cpu: float = 0
 
-    async def use_all_tries(client: GenericEnvClient, reply: str) -> None:
+
+async def time_round(tally: Tally, server: Server, clients: list, task: str, replies: list[str]) -> None:
+    """Every client resets, and then every client uses its tries."""
+
+    async def use_tries(client: GenericEnvClient, reply: str) -> None:
         for _ in range(TRIES):
-            await client.step({"reply": reply})
+            tally.steps += 1
+            if (await client.step({"reply": reply})).done:
+                break
 
     idle = server.cpu_seconds()
     await asyncio.gather(*(client.reset(task_name=task, difficulty="easy", seed=n) for n, client in enumerate(clients)))
     ready, started = server.cpu_seconds(), perf_counter()
-    await asyncio.gather(*map(use_all_tries, clients, replies))
-    return ready - idle, server.cpu_seconds() - ready, perf_counter() - started
+    await asyncio.gather(*map(use_tries, clients, replies))
+    tally.wall += perf_counter() - started
+    tally.cpu += server.cpu_seconds() - ready
+    tally.reset_cpu += ready - idle
 
 
 async def steps(options: argparse.Namespace) -> bool:
-    print(
-        "| Task | Steps per CPU second | Empty | Ratio | By the clock | With the resets' CPU |\n|---" + "|--:" * 5 + "|"
-    )
+    print("| Task | Steps per CPU second | Empty | Ratio | By the clock | With the resets' CPU |")
+    print("|---|--:|--:|--:|--:|--:|")
     ratios = []
-    with serving(OURS) as ours, serving(EMPTY) as empty:
-        async with connected(ours, options.clients) as players, connected(empty, options.clients) as idlers:
+    with serving(OURS) as our_server, serving(EMPTY) as empty_server:
+        async with (
+            connected(our_server, options.clients) as players,
+            connected(empty_server, options.clients) as idlers,
+        ):
             for task in options.task or TASK_NAMES:
-                # Each client sends its neighbour's answer: full-sized, and wrong, so that the episode goes on.
+                # Other episodes' answers: full-sized, and wrong throughout, which is the dearest kind to grade.
                 replies = [clerkbench.generate(task, "easy", f"other-{n}").answer for n in range(options.clients)]
-                turns = [(ours, players), (empty, idlers)] * (1 + options.rounds)
-                rounds = [await time_round(*turn, task, replies) for turn in turns][2:]  # The first pair warms up.
-                reset, cpu, wall = map(sum, zip(*rounds[0::2], strict=True))
-                empty_reset, empty_cpu, empty_wall = map(sum, zip(*rounds[1::2], strict=True))
-                made = options.rounds * options.clients * TRIES
-                ratios.append(empty_cpu / cpu)
-                print(
-                    f"| {task} | {made / cpu:,.0f} | {made / empty_cpu:,.0f} | {ratios[-1]:.2f} "
-                    f"| {empty_wall / wall:.2f} | {(empty_reset + empty_cpu) / (reset + cpu):.2f} |",
-                    flush=True,
+                ours, empty = Tally(), Tally()
+                for _ in range(options.rounds):
+                    await time_round(ours, our_server, players, task, replies)
+                    await time_round(empty, empty_server, idlers, task, replies)
+                cpu, wall, with_resets = (
+                    ours.steps / seconds(ours) / (empty.steps / seconds(empty))
+                    for seconds in (lambda t: t.cpu, lambda t: t.wall, lambda t: t.cpu + t.reset_cpu)
                 )
+                rates = f"{ours.steps / ours.cpu:,.0f} | {empty.steps / empty.cpu:,.0f}"
+                print(f"| {task} | {rates} | {cpu:.2f} | {wall:.2f} | {with_resets:.2f} |", flush=True)
+                ratios.append(cpu)
     return min(ratios) >= 0.5
 
 

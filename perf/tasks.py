@@ -6,6 +6,7 @@ python perf/tasks.py [--task NAME] [--seconds S]
 import argparse
 import sys
 from collections.abc import Callable
+from itertools import pairwise
 from time import process_time
 
 import clerkbench
@@ -32,11 +33,11 @@ def measure(name: str, difficulty: str, seconds: float) -> tuple[float, float]:
     clerkbench.grade(first, first.answer)
     episodes = []
     generated = rate(lambda key: episodes.append(clerkbench.generate(name, difficulty, key)), seconds)
-    # Half are right and bare; half are the naive clerk's, in a fence after a line of prose.
+    # In equal shares: the right answer, another episode's, and the naive clerk's in a fence after prose.
     replies = []
-    for episode in episodes[:200]:
+    for other, episode in pairwise(episodes[:200]):
         naive = to_json(get_task(name).naive(case_of(episode)))
-        replies += [(episode, episode.answer), (episode, f"Here is my answer.\n```json\n{naive}\n```")]
+        replies += [(episode, text) for text in (episode.answer, other.answer, f"My answer:\n```json\n{naive}\n```")]
     return generated, rate(lambda n: clerkbench.grade(*replies[n % len(replies)]), seconds)
 
 
