@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from clerkbench.tasks.schemes.conditions import AllOf, AnyOf, Comparison, Condition, Not, Someone
 from clerkbench.tasks.schemes.population import Room, settle, to_the_limit, try_wish, wish
-from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
+from clerkbench.tasks.schemes.rulebook import Amendment, Scheme, rulebook
 
 KIN = "kin_"  # Marks the facts of the one relative who is drawn with the citizen.
 _IN_SCOPE = {
@@ -62,17 +62,19 @@ def _flattened(condition: Condition, prefix: str = "") -> Condition:
 
 
 @cache
-def refusals(difficulty: str) -> tuple[Aim, ...]:
-    """One refusal by every comparison, the schemes taking turns. Easy leaves relatives to chance."""
+def every_aim(difficulty: str) -> tuple[Aim, ...]:
+    """A refusal by each comparison, the schemes taking turns, then a grant of each. Easy leaves relatives to chance."""
+    schemes = rulebook().in_force(difficulty).values()
     by_scheme = [
         [
             Aim(scheme.id, place, grant=False)
             for place, pivot in enumerate(pivots(scheme))
             if difficulty != "easy" or not pivot.test.fact.startswith(KIN)
         ]
-        for scheme in rulebook().in_force(difficulty).values()
+        for scheme in schemes
     ]
-    return tuple(aim for aim in chain.from_iterable(zip_longest(*by_scheme)) if aim)
+    grants = [Aim(scheme.id, 0, grant=True) for scheme in sorted(schemes, key=lambda scheme: scheme.entry.core)]
+    return tuple(aim for aim in chain(*zip_longest(*by_scheme), grants) if aim)
 
 
 def any_grant(schemes: Sequence[Scheme], rng: Random) -> Aim:
@@ -94,3 +96,15 @@ def steer(room: Room, aim: Aim, schemes: Mapping[str, Scheme], on_the_limit: boo
     elif on_the_limit and not isinstance(test.operand, bool | str | tuple):
         to_the_limit(room, test)
     return room if settle(room, rng) else None
+
+
+def steer_between(room: Room, amendment: Amendment, rng: Random) -> Room | None:
+    """A settled room in which the old figure and the new one decide the scheme differently, or None."""
+    amended = rulebook().in_force("hard", [amendment])
+    pairs = zip(pivots(rulebook().schemes[amendment.scheme]), pivots(amended[amendment.scheme]), strict=True)
+    for place, (old, new) in enumerate(pairs):
+        for truth in (True, False) if old.test.operand != new.test.operand else ():
+            between = room.copy()
+            if wish(between, old.test, not truth, rng) and wish(between, new.test, truth, rng):
+                return steer(between, Aim(amendment.scheme, place, truth == new.grants_if), amended, False, rng)
+    return None

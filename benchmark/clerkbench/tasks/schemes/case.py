@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, Literal, NamedTuple, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from clerkbench.core.task import Record, Trap, UnsolvableError
 from clerkbench.tasks.schemes.facts import Facts, defaults, known_facts, plain
@@ -47,7 +47,7 @@ class Circular(Record):
 
 
 class CitizenFile(Record):
-    difficulty: Literal["easy", "medium", "hard"]
+    difficulty: str = Field(pattern="^(easy|medium|hard)$")
     citizen_id: str
     name: str
     applied: date

@@ -162,7 +162,7 @@ facts:
     paper: marksheet
     disputed: true
     says: Class 12 board percentile was {}.
-    draw: {"course in (degree, professional_degree)": {55..99: 1}}
+    draw: {"course in (diploma, degree, professional_degree)": {55..99: 1}}
   is_govt_employee:
     type: flag
     means: serving or retired
@@ -393,7 +393,8 @@ facts:
       new_venture != no_venture: {150000..390000 by 10000: 4, 400000..990000 by 10000: 3, 1000000..3500000 by 50000: 3}
       occupation in (farmer, tenant_farmer): {0: 1, 20000..420000 by 5000: 5}
       occupation == weaver: {0: 1, 20000..200000 by 5000: 2}
-      occupation in (shopkeeper, tailor, driver): {0: 3, 1000000..1500000 by 50000: 1}
+      occupation in (shopkeeper, tailor, driver) and annual_family_income_inr >= 300000 and age >= 24:
+        {0: 3, 1000000..1500000 by 50000: 1}
   project_cost_inr:
     type: rupees
     label: Project cost
@@ -433,7 +434,9 @@ facts:
     type: flag
     says: Holds a certificate of vending.
     denies: Has no vending certificate.
-    draw: {occupation == street_vendor: {yes: 2, no: 1}}
+    draw:
+      occupation == street_vendor: {yes: 2, no: 1}
+      occupation in (shopkeeper, cobbler) and annual_income_inr < 150000: {yes: 1, no: 9}
   deposit_inr:
     type: rupees
     means: the sum ready to be deposited
@@ -466,8 +469,8 @@ facts:
       second_child_boy: Gave birth to her second child, a boy.
       later_child: Gave birth to her third child, a girl.
     draw:
-      gender == female and marital_status == married and age < 23: {first_child: 1, no_birth: 3}
-      gender == female and marital_status == married and age < 40:
+      gender == female and marital_status == married and 20 <= age < 24: {first_child: 1, no_birth: 3}
+      gender == female and marital_status == married and 24 <= age < 40:
         {first_child: 1, second_child_girl: 1, second_child_boy: 1, later_child: 1, no_birth: 16}
   days_since_birth:
     type: number

@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import cache
+from itertools import chain
 from typing import Any, NamedTuple
 
 from clerkbench.core.contract import Answer, Grade, Mistake
@@ -131,7 +132,7 @@ class FormFilling(SchemeTask[Form]):
 
 def _scheme(file: CitizenFile) -> Scheme:
     schemes = rulebook().in_force(file.difficulty)
-    if file.target not in schemes:
+    if file.target is None or file.target not in schemes:
         raise UnsolvableError(f"There is no form for {file.target}.")
     return schemes[file.target]
 
@@ -161,7 +162,7 @@ def _on_file(file: CitizenFile, fields: Sequence[Filled]) -> dict[ValueKind, tup
     found += [("date", when) for when in (file.applied, *(paper.issued for paper in file.papers))]
     for relative in file.relatives:
         found += [("name", relative.name), ("amount", relative.age)]
-    for entry in (entry for source in (*file.papers, *file.relatives) for entry in source.entries):
+    for entry in chain(*(paper.entries for paper in file.papers), *(relative.entries for relative in file.relatives)):
         kind = known_facts()[entry.fact].kind
         if kind != "boolean":
             found += [(kind, entry.value), (kind, value_of(entry))] if entry.unit else [(kind, entry.value)]

@@ -12,8 +12,8 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.errors import InputError
 from clerkbench.core.task import Generated
 from clerkbench.tasks.india import HINDI_STATES
-from clerkbench.tasks.schemes.aims import Aim, any_grant, refusals, steer
-from clerkbench.tasks.schemes.case import Circular, CitizenFile
+from clerkbench.tasks.schemes.aims import Aim, any_grant, every_aim, steer, steer_between
+from clerkbench.tasks.schemes.case import Circular, CitizenFile, Paper
 from clerkbench.tasks.schemes.conditions import Comparison, comparisons
 from clerkbench.tasks.schemes.facts import Facts, known_facts
 from clerkbench.tasks.schemes.households import Citizen, draw_citizen, draw_number
@@ -32,8 +32,9 @@ LAYOUTS = {
     "form": ("numbered", "table", "blanks", "portal", "checklist", "schema", "boxes", "columns"),
 }
 _ON_THE_LIMIT = {"easy": 3, "medium": 5, "hard": 9}  # Of ten aims.
-_EPISODES_A_TIER = 100  # In a release. Its identification and ranking tiers share the aims out between them.
-_TRIES_AN_AIM = 150  # Then it is given up: no boy of six has the two schemes that a ranking needs.
+_GRANTS = {"identify": 2, "rank": 3, "fill": 0}  # Aimed at besides the first aim.
+# Then an aim is given up: no boy of six has the two schemes that a ranking needs.
+_TRIES_AN_AIM = {"identify": 200, "rank": 12, "fill": 5}
 _IN_HINDI_BELT = Comparison("state", lambda state, belt: state in belt, [state.name for state in HINDI_STATES], "")
 
 
@@ -41,7 +42,7 @@ class _Setting(NamedTuple):
     citizen: Citizen
     amendments: list[Amendment]
     in_force: bool
-    focus: Scheme  # The scheme that was refused by a hair, or whose form is filled.
+    focus: Scheme  # The scheme of the first aim, which for a form is the form's.
 
 
 def draw_file(draw: Draw, job: Job) -> Generated[CitizenFile]:
@@ -59,6 +60,7 @@ def draw_file(draw: Draw, job: Job) -> Generated[CitizenFile]:
     circular = _draw_circular(amendments, in_force, facts["application_date"], rng) if amendments else None
 
     relevant = {*_tested(difficulty), *(focus.entry.form if target else ())}
+    papers: tuple[Paper, ...]
     if difficulty == "easy":
         papers, traps = (write_profile(citizen, relevant),), set()
     else:
@@ -95,10 +97,13 @@ def _tested(difficulty: str) -> frozenset[str]:
 
 
 def _aimed_setting(draw: Draw, job: Job, language: str) -> _Setting:
-    """A citizen who is refused one scheme by one comparison (or, for a form, granted it), and granted others."""
+    """A citizen for whom one comparison decides one scheme, and who is granted a few others."""
     rng, standing = draw.rng, rulebook().in_force(draw.difficulty)
+    grants = (
+        1 if (job, draw.difficulty) == ("identify", "easy") else _GRANTS[job]
+    )  # Among 18, a long list guesses well.
     for attempt in count():
-        if attempt % _TRIES_AN_AIM == 0 or (job == "fill" and attempt % 5 == 0):
+        if attempt % _TRIES_AN_AIM[job] == 0:
             aim = _choose_aim(draw, job, by_key=attempt == 0)
         amendments, in_force = _draw_rule_amendments(draw, job, standing[aim.scheme])
         schemes = rulebook().in_force(draw.difficulty, amendments if in_force else ())
@@ -108,9 +113,12 @@ def _aimed_setting(draw: Draw, job: Job, language: str) -> _Setting:
         limit_odds = _ON_THE_LIMIT[draw.difficulty]
         if (room := steer(start, aim, schemes, rng.randrange(10) < limit_odds, rng)) is None:
             continue
-        room = _add_grants(room, schemes, {"identify": 1, "rank": 3, "fill": 0}[job], limit_odds, rng)
-        citizen = draw_citizen(room, schemes, rng)
-        if _suffices(schemes, citizen.facts, job):
+        if amendments:
+            room, amendments = _add_telling_amendment(room, amendments, rng)
+            schemes = rulebook().in_force(draw.difficulty, amendments if in_force else ())
+        citizen = draw_citizen(_add_grants(room, schemes, grants, limit_odds, rng), schemes, rng)
+        # Answers of one scheme are kept rare, or the commonest would be a good guess.
+        if _suffices(schemes, citizen.facts, "rank" if job == "identify" and attempt < 10 else job):
             break
     return _Setting(citizen, amendments, in_force, schemes[aim.scheme])
 
@@ -132,22 +140,35 @@ def _named_setting(draw: Draw, job: Job, citizen_id: str) -> _Setting:
 
 
 def _choose_aim(draw: Draw, job: Job, by_key: bool) -> Aim:
-    """Numbered keys walk through every refusal in turn, so that a release leaves none out."""
+    """Numbered keys walk through the aims, ranking from the far end, so that a release leaves none out."""
     if job == "fill":
         return any_grant(list(rulebook().in_force(draw.difficulty).values()), draw.rng)
-    aims = refusals(draw.difficulty)
+    aims = every_aim(draw.difficulty)
     if not (by_key and re.fullmatch(r"[0-9]{1,18}", draw.key)):
         return draw.rng.choice(aims)
-    turn = int(draw.key) + _EPISODES_A_TIER * (job == "rank")
+    turn = int(draw.key)
     if draw.difficulty != "easy":  # Medium and hard take two aims between them, and toss for which gets which.
         turn = 2 * turn + (draw.stream("aim", job, draw.key).randrange(2) ^ (draw.difficulty == "hard"))
-    return aims[turn % len(aims)]
+    return aims[(-1 - turn if job == "rank" else turn) % len(aims)]
+
+
+def _add_telling_amendment(room: Room, amendments: list[Amendment], rng: Random) -> tuple[Room, list[Amendment]]:
+    """Trade the last amendment, which is mere cover, for one that changes this citizen's answer."""
+    taken = [amendment.scheme for amendment in amendments]
+    others = [scheme for scheme in rulebook().schemes.values() if scheme.rule_amendments and scheme.id not in taken]
+    for scheme in rng.sample(others, min(8, len(others))):
+        amendment = rng.choice(scheme.rule_amendments)
+        if (narrower := steer_between(room, amendment, rng)) is not None:
+            return narrower, [*amendments[:-1], amendment]
+    return room, amendments
 
 
 def _add_grants(room: Room, schemes: Mapping[str, Scheme], wanted: int, limit_odds: int, rng: Random) -> Room:
-    """Rare schemes are tried as often as common ones, which keeps any fixed list from doing well."""
-    choices = list(schemes.values())
-    for _ in range(3 * wanted):
+    """Schemes that most people hold already are seldom tried, which keeps any fixed list from doing well."""
+    choices = [scheme for scheme in schemes.values() if scheme.entry.uptake <= rng.randrange(100)] or [
+        *schemes.values()
+    ]
+    for _ in range(4 * wanted):
         narrower = steer(room, any_grant(choices, rng), schemes, rng.randrange(10) < limit_odds, rng)
         if narrower is not None:
             room, wanted = narrower, wanted - 1
@@ -193,8 +214,10 @@ def _wrong_values(schemes: Sequence[Scheme], facts: Facts, job: Job, rng: Random
     """Misstatements that would change the answer if believed."""
     disputable = {name for name, fact in known_facts().items() if fact.disputed} | {"age"}
     tests = [test for scheme in schemes for test in comparisons(scheme.rule) if test.fact in disputable]
-    wrong = misstated(rng.sample(tests, min(3, len(tests))), facts, rng)
+    wrong = misstated(tests, facts, 3, rng)
     if job == "fill":
+        if rng.randrange(2):
+            wrong.setdefault("date_of_birth", facts["date_of_birth"] - timedelta(rng.randrange(1, 300)))
         for name in ("bank_account_number", "ifsc_code", "mobile_number"):
             if facts[name] and rng.randrange(3) and (other := draw_number(name, rng)) != facts[name]:
                 wrong[name] = other

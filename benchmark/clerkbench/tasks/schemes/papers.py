@@ -29,22 +29,30 @@ def write_profile(citizen: Citizen, relevant: Collection[str]) -> Paper:
     return Paper(kind=STATEMENT, holder=citizen.name, issued=facts["application_date"], entries=entries)
 
 
-def misstated(tests: Sequence[Comparison], facts: Facts, rng: Random) -> Facts:
-    """For each test, a value near the truth that would turn it the other way."""
-    wrong = {}
-    for test in tests:
-        fact, truth = known_facts()[test.fact], facts[test.fact]
-        if truth == fact.fallback and not (fact.denies and could_vary(test.fact, facts)):
-            continue
-        others = [value for value in fact.values if test.compare(value, test.operand) != test.holds(facts)]
-        if fact.kind == "amount":
-            others = sorted(others, key=lambda value: abs(value - truth))[:4]
-        others = [value for value in others if value != fact.fallback or fact.denies]
-        if others and test.fact == "age":
-            wrong["date_of_birth"] = draw_birthday(facts["application_date"], rng.choice(others[:2]), rng)
-        elif others:
-            wrong[test.fact] = rng.choice(others)
+def misstated(tests: Sequence[Comparison], facts: Facts, most: int, rng: Random) -> Facts:
+    """For some of the tests, a believable value that would turn it the other way."""
+    wrong: Facts = {}
+    for test in rng.sample(tests, len(tests)):
+        if len(wrong) < most and (others := _believable(test, facts)):
+            if test.fact == "age":
+                wrong["date_of_birth"] = draw_birthday(facts["application_date"], rng.choice(others), rng)
+            else:
+                wrong[test.fact] = rng.choice(others)
     return wrong
+
+
+def _believable(test: Comparison, facts: Facts) -> list[Any]:
+    fact, truth, outcome = known_facts()[test.fact], facts[test.fact], test.holds(facts)
+    if truth == fact.fallback and not (fact.denies and could_vary(test.fact, facts)):
+        return []
+    others = [value for value in fact.values if test.compare(value, test.operand) != outcome]
+    if test.fact == "age":
+        youngest = 1 if facts["marital_status"] == "unmarried" else min(truth, 21)
+        return [age for age in others if abs(age - truth) <= 3 and age >= youngest]
+    if fact.kind == "amount":
+        others = [value for value in others if 0 in (value, truth) or max(value, truth) <= 2 * min(value, truth)]
+        others = sorted(others, key=lambda value: abs(value - truth))[:4]
+    return [value for value in others if value != fact.fallback or fact.denies]
 
 
 class Bundle:

@@ -11,7 +11,7 @@ from clerkbench.tasks.schemes.facts import Fact, Wording, known_facts
 from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
 
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_PERIODS = {
+_PERIODS: dict[str, dict[str, tuple[str, ...]]] = {
     "en": {"": (" a year", " p.a.", " per annum"), "monthly": (" a month", " per month", " monthly")},
     "hi": {"": (" सालाना", " प्रति वर्ष"), "monthly": (" मासिक", " प्रति माह")},
     "hi-Latn": {"": (" salana",), "monthly": (" har mahine", " prati maah")},

@@ -29,7 +29,7 @@ schemes:
     benefit: {kind: cash, amount: 6000}
     form: [land_ownership_acres, survey_number, occupation]
     amendable: {10000: [8000, 15000], 6000: [7500, 9000]}
-    uptake: 50
+    uptake: 70
     source: Business Standard; officenewz.com; the SchemaLogic repository
     simplified: Office holders, NRIs and institutions are left out. Doctors and lawyers stand for all professionals.
 
@@ -43,7 +43,7 @@ schemes:
     benefit: {kind: insurance, amount: 500000}
     form: [ration_card_number, annual_family_income_inr, village]
     amendable: {500000: [700000, 1000000]}
-    uptake: 55
+    uptake: 70
     source: rmlh.nic.in; Bajaj Finserv; NewsDrum; the SchemaLogic repository
     simplified: The route at 70, decided in September 2024, applies at every date. Three of 14 exclusions are kept.
 
@@ -153,7 +153,7 @@ schemes:
     benefit: {kind: insurance, amount: 200000, cost: 20}
     form: [age, nominee_name, village]
     amendable: {70: [60, 65], 200000: [300000, 400000]}
-    uptake: 75
+    uptake: 85
     source: A copy of the official FAQ in the yojana-sathi repository
     simplified: Age is in completed years, not by the nearest birthday.
 
@@ -164,7 +164,7 @@ schemes:
     benefit: {kind: insurance, amount: 200000, cost: 436}
     form: [age, nominee_name, occupation]
     amendable: {50: [45, 55], 200000: [250000, 500000]}
-    uptake: 65
+    uptake: 80
     source: A copy of the official FAQ in the yojana-sathi repository
     simplified: The full year's premium is charged in every month.
 
@@ -176,7 +176,7 @@ schemes:
     benefit: {kind: pension, amount: 12 * 1000}
     form: [age, nominee_name, marital_status]
     amendable: {40: [35, 45], 1000: [2000, 5000]}
-    uptake: 55
+    uptake: 75
     source: The yojana-sathi repository
     simplified: Everyone takes the lowest pension. Contributions are not deducted.
 
@@ -198,7 +198,7 @@ schemes:
           min(project_cost_inr, 5000000 if new_venture == manufacturing else 2000000))
     form: [new_venture, project_cost_inr, classes_passed]
     amendable: {500000: [700000, 800000], 35: [30, 40], 2000000: [1000000, 2500000]}
-    uptake: 0
+    uptake: 30
     source: Bank of India; moneyverss.com; growbizcompliances.com
     simplified: The age limit is met at 18. The higher rate for ex-servicemen, disability and some regions is left out.
 
@@ -212,6 +212,7 @@ schemes:
       cost: percent(2 if notified_crop == kharif else 1.5 if notified_crop == rabi else 5, crop_value_inr)
     form: [notified_crop, crop_value_inr, survey_number]
     amendable: {2: [1, 3], 5: [4, 6]}
+    uptake: 55
     source: tesz.in; agrifarms.in; Shine India magazine
     simplified: Every state takes part.
 
@@ -318,7 +319,6 @@ schemes:
     needs:
       - newborn in (first_child, second_child_girl)
       - days_since_birth <= 270
-      - age >= 19
       - annual_family_income_inr < 800000 or caste in (SC, ST)
     bars: [is_govt_employee]
     benefit: {kind: grant, amount: 6000 if newborn == second_child_girl else 5000}
@@ -326,7 +326,7 @@ schemes:
     amendable: {270: [180, 330], 800000: [600000, 1000000], 5000: [5500, 7000]}
     uptake: 0
     source: The SchemaLogic repository and one other
-    simplified: 19 at application stands for 18 years 7 months to 55 at the birth. Two of its ten routes are kept.
+    simplified: The limits on the mother's age are left out. Two of its ten routes are kept.
     unverified: The bar on government staff.
 
   JSY:
