@@ -196,6 +196,8 @@ def test_a_new_scheme_takes_no_code():
         ({"form": ["shoe_size"]}, "`shoe_size` is not defined"),
         ({"benefit": {"kind": "luck", "amount": 1}}, "no valuation"),
         ({"amendable": {59: [60]}}, "exactly once"),
+        ({"amendable": {58: [50], 50: [40]}}, "read two ways"),
+        ({"bars": ["family(age > 60)"]}, "a relative's age"),
     ],
 )
 def test_a_slip_in_a_new_scheme_is_named(changes, cause):

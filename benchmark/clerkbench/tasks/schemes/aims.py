@@ -9,10 +9,10 @@ from random import Random
 from typing import NamedTuple
 
 from clerkbench.tasks.schemes.conditions import AllOf, AnyOf, Comparison, Condition, Not, Someone
+from clerkbench.tasks.schemes.facts import KIN
 from clerkbench.tasks.schemes.population import Room, settle, to_the_limit, try_wish, wish
 from clerkbench.tasks.schemes.rulebook import Amendment, Scheme, rulebook
 
-KIN = "kin_"  # Marks the facts of the one relative who is drawn with the citizen.
 _IN_SCOPE = {
     "family": Comparison("kin_relation", operator.eq, "spouse", ""),
     "household": Comparison("kin_lives_with", operator.eq, True, ""),

@@ -23,6 +23,7 @@ FactType = Literal[
 ]  # fmt: skip
 
 LOCALE = "en_IN"
+KIN = "kin_"  # Marks the facts of the one relative who is drawn with the citizen.
 _KINDS: dict[FactType, ValueKind] = {
     "flag": "boolean", "choice": "text", "state": "state", "number": "amount", "rupees": "amount", "acres": "amount",
     "date": "date", "name": "name", "mobile": "phone", "survey": "identifier",

@@ -6,9 +6,8 @@ from random import Random
 from typing import Any, NamedTuple
 
 from clerkbench.tasks import india
-from clerkbench.tasks.schemes.aims import KIN
 from clerkbench.tasks.schemes.case import Entry, Relative, age_on, with_household
-from clerkbench.tasks.schemes.facts import Facts, defaults
+from clerkbench.tasks.schemes.facts import KIN, Facts, defaults
 from clerkbench.tasks.schemes.population import HELD, Room, draw_facts
 from clerkbench.tasks.schemes.rulebook import Scheme
 

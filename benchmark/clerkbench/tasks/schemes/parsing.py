@@ -9,8 +9,8 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from clerkbench.tasks.india import group_digits
-from clerkbench.tasks.schemes.conditions import SCOPES, AllOf, AnyOf, Comparison, Condition, Not, Someone
-from clerkbench.tasks.schemes.facts import Facts
+from clerkbench.tasks.schemes.conditions import SCOPES, AllOf, AnyOf, Comparison, Condition, Not, Someone, comparisons
+from clerkbench.tasks.schemes.facts import KIN, Facts, read_data
 
 _COMPARISONS: dict[type, tuple[str, Callable[[Any, Any], bool]]] = {
     ast.Lt: ("<", operator.lt),
@@ -70,6 +70,9 @@ class Parser:
                 return Comparison("holdings", operator.contains, scheme, f"holds {scheme}")
             case ast.Call(ast.Name(scope), [operand]) if scope in SCOPES:
                 part = self._condition(operand)
+                for test in comparisons(part):
+                    if KIN + test.fact not in read_data("facts.yaml")["relative"]:
+                        raise ValueError(f"no file gives a relative's {test.fact}")
                 return Someone(scope, part, f"{scope}[{part.text}]")
         raise ValueError(f"`{ast.unparse(node)}` is not a condition")
 

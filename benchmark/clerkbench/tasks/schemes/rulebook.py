@@ -132,6 +132,8 @@ class Rulebook:
         for old in entry.amendable:
             if not swaps and [*rule.figures, *value.figures].count(old) != 1:
                 raise ValueError(f"a circular can name {old} only if it occurs exactly once")
+            if any(old in news for news in entry.amendable.values()):
+                raise ValueError(f"{old} is both an old and a new figure, so a circular could be read two ways")
         amendments = [Amendment(scheme_id, old, new) for old, news in entry.amendable.items() for new in news]
         return Scheme(
             id=scheme_id,

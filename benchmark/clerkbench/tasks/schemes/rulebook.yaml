@@ -72,7 +72,7 @@ schemes:
       - land_ownership_acres >= 5
     benefit: {kind: grant, amount: 130000 if state == Assam else 120000}
     form: [house_type, annual_income_inr, village]
-    amendable: {180000: [120000, 240000], 120000: [150000, 180000]}
+    amendable: {180000: [144000, 240000], 120000: [140000, 150000]}
     uptake: 15
     source: Business Today; Sambad English; the SchemaLogic repository
     simplified: >-
