@@ -12,7 +12,7 @@ from clerkbench.env.reset import Reset
 from clerkbench.tasks import TASK_NAMES, get_task
 
 WORKERS = min(max(os.cpu_count() or 1, 2), 8)  # Per kind of task; each starts on demand and stops when idle.
-WORKER_NICENESS = 10
+WORKER_NICENESS = 5  # More would starve the workers on a machine that is also training.
 
 
 class Starter:
