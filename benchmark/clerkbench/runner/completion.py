@@ -87,8 +87,17 @@ def _read(body: Any, choice: Any, message: Any) -> Completion:
         finish_reason=native and str(native),
         served_by=" ".join(str(name) for name in served_by if name) or None,
         # litellm fills in zeros where a server reports nothing, and no prompt has no tokens.
-        usage=usage if isinstance(usage, dict) and usage.get("prompt_tokens") else None,
+        usage=_shallow(usage) if isinstance(usage, dict) and usage.get("prompt_tokens") else None,
     )
+
+
+def _shallow(value: Any, depth: int = 4) -> Any:
+    """Cut below any real report's depth, so that nothing later recurses without end."""
+    if isinstance(value, dict):
+        return {name: _shallow(inner, depth - 1) for name, inner in value.items()} if depth else None
+    if isinstance(value, list):
+        return [_shallow(inner, depth - 1) for inner in value] if depth else None
+    return value
 
 
 def _text(content: Any) -> str:

@@ -1,6 +1,7 @@
 """The `direct/` transport: one POST to an OpenAI-style server."""
 
 import json
+import socket
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
@@ -26,7 +27,7 @@ class DirectTransport:
         # Not aiohttp's trust_env, which would also send the logins in ~/.netrc.
         near = is_loopback(base.host) or proxy_bypass(base.host or "")
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
+            connector=aiohttp.TCPConnector(limit=0, socket_factory=_kept_alive),
             headers=headers,
             proxy=None if near else getproxies().get(base.scheme),
             timeout=aiohttp.ClientTimeout(sock_connect=10),
@@ -47,6 +48,15 @@ class DirectTransport:
 
     async def aclose(self) -> None:
         await self._session.close()
+
+
+def _kept_alive(address: aiohttp.AddrInfoType) -> socket.socket:
+    """Routers drop a silent connection within minutes, and a model may think for longer."""
+    connection = socket.socket(*address[:3])
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if idle := getattr(socket, "TCP_KEEPIDLE", None) or getattr(socket, "TCP_KEEPALIVE", None):  # Linux or macOS.
+        connection.setsockopt(socket.IPPROTO_TCP, idle, 60)
+    return connection
 
 
 async def _read(response: aiohttp.ClientResponse) -> str:

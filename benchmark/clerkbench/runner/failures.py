@@ -42,11 +42,13 @@ _FILTERED = _any_of(
 )
 _NO_QUOTA = _any_of(
     r"insufficient[_ ](quota|balance|credits|funds)|credit balance is too low|billing_hard_limit",
-    r"per[ _-]?day|daily (\w+ )?(quota|limit)|monthly (\w+ )?(quota|limit)|specified API usage limits",
+    r"specified API usage limits",
     r"exceeded your current quota(?!.*(per[ _]?minute|retry in))",  # Gemini says this of a minute's quota too.
 )
+_LONG_LIMIT = _any_of(r"per[ _-]?day|(daily|monthly) (\w+ )?(quota|limit)")
 _BAD_ACCESS = _any_of(
-    r"invalid[_ ]api[_ ]key|api key not valid|authentication_error|model_not_found|UnsupportedParamsError"
+    r"invalid[_ ]api[_ ]key|api key not valid|authentication_error|UnsupportedParamsError",
+    r"model_not_found|invalid[_ ]model|not a valid model",
 )
 _NEVER_FITS = _any_of(r"request too large")  # Over the whole of a minute's allowance.
 
@@ -80,7 +82,7 @@ def _kind(status: int | None, message: str) -> Kind:
     if status in (401, 402) or _NO_QUOTA.search(message) or _BAD_ACCESS.search(message):
         return "fatal"
     if status == 429:
-        return "rejected" if _NEVER_FITS.search(message) else "throttled"
+        return "fatal" if _LONG_LIMIT.search(message) else "rejected" if _NEVER_FITS.search(message) else "throttled"
     if _CROWDED.search(message):
         return "crowded"
     if _CONTEXT.search(message):

@@ -65,7 +65,7 @@ class Lane:
         async with asyncio.TaskGroup() as calls:
             while not self.stopped and self.missing > self.errors.total():
                 self._changed.clear()
-                wait = self.pacer.wait(time.monotonic()) if self.queue else math.inf
+                wait = self.pacer.wait(time.monotonic()) if self.queue and not self._on_trial() else math.inf
                 if wait == 0 and (worst := self._set_aside(self.queue[0])) is not None:
                     call = self.queue.popleft()
                     tokens = call.prompt.size // money.BYTES_PER_TOKEN_AT_WORST + self._usual_output
@@ -74,6 +74,12 @@ class Lane:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(wait if 0 < wait < math.inf else None):
                         await self._changed.wait()
+
+    def _on_trial(self) -> bool:
+        """Whether the calls in flight must first show that the model works, or what it really costs."""
+        if self.answered or not self.pacer.in_flight:
+            return False
+        return self._budget.cap < math.inf or self.errors.total() + self.pacer.in_flight >= MAX_REJECTED_BEFORE_A_REPLY
 
     def _set_aside(self, call: Call) -> float | None:
         """The call's worst cost, once the budget holds it; None if the call must wait, or cannot go at all."""
@@ -86,9 +92,6 @@ class Lane:
                 f"Its next call could cost {dollars(worst)}, and {dollars(left)} of --max-cost is left. "
                 "Raise the cap, or bound each reply with --param max_tokens=N."
             )
-            return None
-        # Until a reply shows what a call really costs, only one is at risk.
-        if self._budget.cap < math.inf and self.pacer.in_flight and not self.answered:
             return None
         return worst if self._budget.set_aside(worst, self._changed) else None
 
@@ -128,7 +131,8 @@ class Lane:
         elif error.kind == "rejected":
             self.pacer.released()
             self._give_up(call, ticket, message)
-            if not self._has_worked and self.errors.total() + self.pacer.in_flight >= MAX_REJECTED_BEFORE_A_REPLY:
+            # Stored replies count as proof: a resumed run starts with the very calls that were rejected before.
+            if not (self.answered or self.job.reused) and self.errors.total() >= MAX_REJECTED_BEFORE_A_REPLY:
                 self.stop(message)
         else:
             self.pacer.failed(ticket, time.monotonic(), error.overloaded, error.retry_after)
@@ -140,11 +144,6 @@ class Lane:
                 self._give_up(call, ticket, message)
             else:
                 self._retry(call, error)
-
-    @property
-    def _has_worked(self) -> bool:
-        """Stored replies count: a resumed run starts with the very calls that were rejected before."""
-        return bool(self.answered or self.job.reused)
 
     def _out_of_patience(self, error: CallError) -> bool:
         rounds, seconds = (_PATIENCE if self.answered else _PATIENCE_BEFORE_A_REPLY)[error.kind]

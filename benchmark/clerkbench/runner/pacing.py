@@ -5,12 +5,13 @@ from dataclasses import dataclass
 
 DEFAULT_CEILING = 256
 FIRST_CALLS = 2  # In flight until one is answered, so that a bad key costs next to nothing.
-HEADROOM = 4  # Calls in flight for each one that the server is seen to work on at once.
-RAMP = 3  # Calls added per reply while there is headroom.
+HEADROOM = 6  # Calls in flight for each one that the server is seen to work on at once.
+RAMP = 6  # Calls added per reply while there is headroom.
+FIRST_BACKOFF_S = 0.05
 
 
 def backoff(failures: int) -> float:
-    return min(30, 0.05 * 2.0 ** min(failures - 1, 10))
+    return FIRST_BACKOFF_S * 2.0 ** min(failures - 1, 9)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +117,9 @@ class Pacer:
             self._idle_pace += (latency / work - self._idle_pace) / self._idle_samples
         at_once = self._idle_pace * (self._work_done - ticket.work_done) / latency
         # Were all the extra calls to queue, they should still be back in half the deadline.
-        headroom = max(1.5, min(HEADROOM, self._deadline / 2 / (self._idle_pace * work)))
+        unqueued = self._idle_pace * work
+        headroom = min(HEADROOM, self._deadline / 2 / unqueued)
+        # A model that is slow by nature leaves no such margin. It gets more calls as long as they don't slow it.
+        headroom = max(headroom, 1.5 if latency < 1.2 * unqueued else 1)
         wanted = max(FIRST_CALLS, min(at_once * headroom, self._ceiling))
         self._useful = max(self._useful - 1, min(self._useful + RAMP, wanted))

@@ -8,7 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
 HIDDEN = "***"
-SHORTEST_KEY = 8  # Anything shorter is a placeholder, such as "EMPTY", and may well be a word of a reply.
+SHORTEST_AMBIENT_KEY = 16  # Shorter values in the environment are settings, such as AUTH=disabled.
 
 _SECRET_NAME = re.compile(
     r"secret|passw|credential|cookie|bearer|api_?key|access_key|private_key"
@@ -21,18 +21,26 @@ def _names_secret(name: str) -> bool:
     return bool(_SECRET_NAME.search(re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", name).lower()))
 
 
+def _is_placeholder(key: str) -> bool:
+    """Such as "EMPTY" or "not-needed", which may well be a word of a reply."""
+    return len(key) < (8 if re.search(r"\d", key) else 12)
+
+
 class Secrets:
     """Collects one model's secrets while giving out what may be stored, then scrubs them from what comes back."""
 
     def __init__(self) -> None:
         # litellm takes a hosted model's key from the environment by itself.
-        self._ambient = {v.strip() for name, v in os.environ.items() if _names_secret(name) and len(v) >= SHORTEST_KEY}
+        ambient = (value.strip() for name, value in os.environ.items() if _names_secret(name))
+        self._ambient = {value for value in ambient if len(value) >= SHORTEST_AMBIENT_KEY}
         self._values: list[str] = []
+        self._keys: list[str] = []
         self.add(*self._ambient)
 
     def add(self, *values: str) -> None:
         spellings = {s for v in values for s in (v, quote(v, safe=""), v.replace("/", r"\/"), v.rpartition(" ")[2])}
         self._values = sorted({*self._values, *spellings} - {""}, key=len, reverse=True)
+        self._keys = [value for value in self._values if not _is_placeholder(value)]
 
     def public_url(self, url: str) -> str:
         """Without its user, password and query."""
@@ -65,8 +73,8 @@ class Secrets:
             return {self.scrub_reply(k, prompt): self.scrub_reply(inner, prompt) for k, inner in value.items()}
         if isinstance(value, list):
             return [self.scrub_reply(inner, prompt) for inner in value]
-        for secret in self._values if isinstance(value, str) else ():
-            if len(secret) >= SHORTEST_KEY and secret in value and not any(secret in text for text in prompt):
+        for secret in self._keys if isinstance(value, str) else ():
+            if secret in value and not any(secret in text for text in prompt):
                 value = value.replace(secret, HIDDEN)
         return value
 

@@ -154,6 +154,8 @@ def _endpoint(model: str, route: str, given: object) -> str | None:
             raise ValueError
     except ValueError:
         raise InputError(f"The endpoint of {model} is not a URL. Write it as http://HOST:PORT/v1.") from None
+    if url.query and route in KEY_ONLY_ROUTES and route != "direct":
+        raise InputError(f"litellm garbles an endpoint that has a ?query. Call {model} as direct/NAME instead.")
     return url._replace(path=url.path.rstrip("/").removesuffix("/chat/completions"), fragment="").geturl()
 
 

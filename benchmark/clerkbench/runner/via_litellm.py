@@ -3,10 +3,12 @@
 import json
 import logging
 import os
+import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
+from functools import cache
 from typing import TYPE_CHECKING, Any
 
 import aiohttp
@@ -21,12 +23,14 @@ if TYPE_CHECKING:
     from clerkbench.runner.target import Target
 
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
+os.environ.setdefault("AIOHTTP_SO_KEEPALIVE", "true")  # Routers drop a silent connection within minutes.
 os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_LOCAL_MODEL_COST_MAP="True")
 
 import litellm
 
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)  # Its warnings quote requests, and so keys.
+warnings.filterwarnings("ignore", ".*`ReadOnly` qualifier")  # pydantic's remarks on litellm's own types.
 background.before_exit(litellm.close_litellm_async_clients)
 
 
@@ -68,16 +72,25 @@ class LitellmTransport:
         litellm.drop_params = False
         model = target.entry.model
         self._mark_prefix = target.route == "anthropic" or "claude" in model.lower()
-        self._arguments = target.params | {
-            "model": model,
-            "api_base": target.api_base,
-            "api_key": target.api_key,
-            "timeout": timeout + 60,  # Its own is per read; ours is on the clock, and comes first.
-            "num_retries": 0,
-            "max_retries": 0,
-            "caching": False,
-            "no-log": True,
-        }
+        unknown = target.api_base and target.route in ("openai", "hosted_vllm") and _introduce(model, target.route)
+        # litellm would refuse this for a model that it doesn't know to reason. The server can speak for itself.
+        allowed = (
+            {"allowed_openai_params": ["reasoning_effort"]} if unknown and "reasoning_effort" in target.params else {}
+        )
+        self._arguments = (
+            allowed
+            | target.params
+            | {
+                "model": model,
+                "api_base": target.api_base,
+                "api_key": target.api_key,
+                "timeout": timeout + 60,  # Its own is per read; ours is on the clock, and comes first.
+                "num_retries": 0,
+                "max_retries": 0,
+                "caching": False,
+                "no-log": True,
+            }
+        )
 
     async def complete(self, messages: list[Message]) -> Completion:
         seen: dict[str, Any] = {}
@@ -99,6 +112,18 @@ class LitellmTransport:
             return dict(message)
         block = {"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}
         return {"role": "system", "content": [block]}
+
+
+@cache
+def _introduce(model: str, provider: str) -> bool:
+    """Register a model if it is new to litellm, which would else search its table for a price after every call."""
+    try:
+        litellm.get_model_info(model)
+    except Exception:
+        row = {"input_cost_per_token": 0, "output_cost_per_token": 0, "litellm_provider": provider, "mode": "chat"}
+        litellm.register_model({model: row})
+        return True
+    return False
 
 
 def _as_sent(body: dict[str, Any], wire: object) -> dict[str, Any]:

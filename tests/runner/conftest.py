@@ -1,0 +1,97 @@
+import os
+import re
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import clerkbench
+from clerkbench.dataset.loading import open_dataset
+from clerkbench.dataset.writing import write_dataset
+from clerkbench.runner.journal import standing_replies
+from fake_provider import ROUTES, FakeProvider, oracle
+
+
+@pytest.fixture(autouse=True)
+def no_real_provider(monkeypatch):
+    for name in list(os.environ):
+        if re.search(r"_(API_KEY|API_BASE|BASE_URL|AUTH_TOKEN)$", name):
+            monkeypatch.delenv(name)
+
+
+@pytest.fixture(scope="session")
+def episodes():
+    """24 invoices at two difficulties, so that there are two shared prefixes at the least."""
+    drawn = [clerkbench.generate("invoice_extraction", tier, key) for tier in ("easy", "medium") for key in range(12)]
+    return [replace(episode, id=f"{episode.difficulty}-{number}") for number, episode in enumerate(drawn)]
+
+
+@pytest.fixture(scope="session")
+def dataset(tmp_path_factory, episodes):
+    folder = tmp_path_factory.mktemp("dataset")
+    write_dataset(folder, "small", "generated", [("test", episode) for episode in episodes])
+    return folder
+
+
+@pytest.fixture(params=ROUTES)
+def route(request):
+    return request.param
+
+
+class Bench:
+    """A fake provider that answers right until its script is changed, and runs against it."""
+
+    def __init__(self, provider, dataset, episodes, out):
+        self.provider, self.dataset, self.episodes, self.out = provider, dataset, episodes, out
+        self.right = provider.script = oracle(episodes)
+        self.requests = provider.requests
+
+    def script(self, script):
+        self.provider.script = script
+
+    def episode(self, request):
+        """The place in the dataset of the episode that a request asks about."""
+        return [episode.documents for episode in self.episodes].index(request.prompt)
+
+    def run(self, route="direct", models=None, **options):
+        defaults = {"api_base": self.provider.base(route), "dataset": self.dataset, "out": self.out}
+        return clerkbench.run(models or f"{route}/fake", **defaults | options)
+
+    def score(self, route="direct", **options):
+        return self.run(route, **options).query("kind == 'model'").score.item()
+
+    def flags(self, route="direct"):
+        endpoint = ["--model", f"{route}/fake", "--api-base", self.provider.base(route)]
+        return [*endpoint, "--dataset", str(self.dataset), "--out", str(self.out)]
+
+    def replies(self):
+        """Those that stand, in the dataset's order."""
+        standing = standing_replies(self.out, open_dataset(self.dataset).manifest.digest)
+        return sorted((r for _, rs in standing for r in rs), key=lambda r: (int(r.episode_id.split("-")[1]), r.repeat))
+
+    def outcomes(self):
+        return list(pd.read_csv(self.out / "episodes.csv").outcome)
+
+    def written(self):
+        return "".join(path.read_text(encoding="utf-8") for path in self.out.rglob("*") if path.is_file())
+
+
+@pytest.fixture
+def bench(dataset, episodes, tmp_path):
+    with FakeProvider() as provider:
+        yield Bench(provider, dataset, episodes, tmp_path / "results")
+
+
+@pytest.fixture
+def hosted(bench, monkeypatch):
+    """The fake provider stands in for OpenAI itself: no endpoint is named, and the key comes from the environment."""
+    from clerkbench.runner.via_litellm import litellm
+
+    monkeypatch.setattr(litellm, "api_base", bench.provider.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-hosted-0123456789abcdef")
+    return lambda model="gpt-4o-mini", **options: bench.run("openai", model, api_base=None, **options)
+
+
+@pytest.fixture
+def short_waits(monkeypatch):
+    monkeypatch.setattr("clerkbench.runner.pacing.FIRST_BACKOFF_S", 0.0005)

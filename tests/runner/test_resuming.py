@@ -1,0 +1,169 @@
+"""Which stored replies a run reuses, and which it buys."""
+
+import asyncio
+import math
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import clerkbench
+from clerkbench.dataset.baselines import BASELINES
+from clerkbench.runner.journal import read_runs
+from fake_provider import Error, FakeProvider, Say
+
+
+def tables(out):
+    return {path.name: path.read_bytes() for path in out.glob("*.csv")}
+
+
+def test_a_labelled_run_is_reused_and_writes_the_same_tables(bench, route, capsys):
+    assert list(bench.run(route, label="march").model) == [f"{route}/fake@march"]
+    first = tables(bench.out)
+    bench.run(route, label="march")
+    assert len(bench.requests) == 24
+    assert tables(bench.out) == first
+    assert f"reusing 24 stored replies of {bench.replies()[0].at.date()}" in capsys.readouterr().err
+
+
+def test_an_unlabelled_endpoint_is_measured_afresh(bench):
+    assert bench.score() == 1
+    bench.script(lambda request: "Other weights now.")
+    assert bench.score() == 0
+    assert len(bench.requests) == 48
+
+
+def test_a_hosted_model_is_reused_and_a_larger_limit_buys_only_the_rest(bench, hosted):
+    hosted(limit=5)
+    hosted(limit=12)
+    assert hosted(limit=7).score.item() == 1
+    assert len({request.prompt for request in bench.requests}) == len(bench.requests) == 12
+
+
+def test_any_change_to_the_request_is_a_miss(bench, tmp_path):
+    (prompts := tmp_path / "prompts").mkdir()
+    (prompts / "invoice_extraction.j2").write_text("Guess.")
+    bench.script(lambda request: "{}")
+    changes = [
+        {},
+        {"label": "b"},
+        {"models": "direct/other"},
+        {"params": {"reasoning_effort": "low"}},
+        {"params": {"reasoning_effort": "high"}},
+        {"params": {"extra_body": {"top_k": 1}}},
+        {"params": {"extra_headers": {"anthropic-beta": "one"}}},
+        {"params": {"extra_headers": {"anthropic-beta": "two"}}},
+        {"params": {"temperature": 0}},
+        {"prompts": prompts},
+        {"repeats": 2},
+    ]
+    for made, change in enumerate(changes, 1):
+        bench.run(**{"label": "a", "limit": 1} | change)
+        assert len(bench.requests) == made
+    bench.run(label="a", limit=1, params={"temperature": 0.0, "api_key": "another-key-0123456789"})
+    assert len(bench.requests) == len(changes)
+
+
+def test_an_unfinished_run_resumes_for_all_its_models(bench):
+    bench.script(lambda request: Error(401) if request.model == "b" else bench.right(request))
+    bench.run(models=["direct/a", "direct/b"])
+    bench.script(bench.right)
+    assert list(bench.run(models=["direct/a", "direct/b"]).score) == [1, 1]
+    assert sum(request.model == "a" for request in bench.requests) == 24
+
+
+def test_a_smoke_test_does_not_finish_an_interrupted_measurement(bench):
+    bench.script(lambda request: Error(400) if bench.episode(request) == 20 else bench.right(request))
+    bench.run()
+    bench.script(bench.right)
+    bench.run(limit=2)
+    assert bench.score() == 1
+    assert len(bench.requests) == 24 + 2 + 1
+
+
+def test_rejected_calls_do_not_block_the_rest_when_resuming(bench):
+    bench.script(lambda request: Error(400) if 2 <= bench.episode(request) < 8 else bench.right(request))
+    bench.run(label="a", difficulty="easy", concurrency=1)
+    assert bench.run(label="a", concurrency=1).coverage.item() == 18 / 24
+
+
+@pytest.mark.parametrize(("reply", "outcome"), [(Say("{", finish="length"), "truncated"), ("Hm.", "unparseable")])
+def test_redo_calls_again_for_that_outcome_only(bench, reply, outcome):
+    bench.script(lambda request: reply if bench.episode(request) < 6 else bench.right(request))
+    assert bench.score() == 0.75
+    bench.script(bench.right)
+    assert bench.score(redo=outcome) == 1
+    assert len(bench.requests) == 30
+
+
+def test_a_redo_that_fails_keeps_the_old_reply_and_resumes(bench):
+    cut_off = Say("{", finish="length")
+    bench.script(lambda request: cut_off)
+    bench.run(limit=4)
+    bench.script(lambda request: Error(400) if bench.episode(request) == 1 else cut_off)
+    bench.run(limit=4, redo="truncated")
+    assert bench.outcomes() == ["truncated"] * 4
+    bench.script(bench.right)
+    assert bench.score(limit=4, redo="truncated") == 0.25
+    assert len(bench.requests) == 4 + 4 + 1
+
+
+def test_a_torn_last_line_costs_one_call(bench):
+    bench.run()
+    (journal,) = (bench.out / "runs").glob("*.jsonl")
+    *whole, last_reply, _finished = journal.read_bytes().splitlines(keepends=True)
+    journal.write_bytes(b"".join(whole) + last_reply[:50])
+    assert bench.score() == 1
+    assert len(bench.requests) == 25
+
+
+def test_two_runs_on_one_folder_buy_each_reply_once(bench):
+    async def unhurried(request):
+        await asyncio.sleep(0.02)
+        return bench.right(request)
+
+    bench.script(unhurried)
+    with ThreadPoolExecutor() as pool:
+        assert list(pool.map(lambda _: bench.score(label="a"), range(2))) == [1, 1]
+    assert len(bench.requests) == 24
+
+
+@pytest.mark.parametrize("shards", [("1/3", "2/3", "3/3"), ("0/3", "1/3", "2/3")])
+def test_shards_on_several_hosts_merge_by_copying(bench, tmp_path, shards, capsys):
+    for number, shard in enumerate(shards):
+        with FakeProvider(bench.right) as host:
+            assert math.isnan(bench.score(api_base=host.url, label="a", shard=shard, out=tmp_path / str(number)))
+            assert len(host.requests) == 8
+        shutil.copytree(tmp_path / str(number) / "runs", bench.out / "runs", dirs_exist_ok=True)
+    assert "incomplete" not in capsys.readouterr().err
+    assert bench.score(label="a") == 1
+    assert not bench.requests
+
+
+def test_an_unlabelled_endpoint_cannot_be_sharded(bench):
+    with pytest.raises(clerkbench.InputError, match="need a --label"):
+        bench.run(shard="1/2")
+
+
+def test_a_baseline_that_now_answers_otherwise_replaces_its_stored_replies(bench, monkeypatch):
+    def score():
+        return bench.run(models="baseline/oracle").score.item()
+
+    assert score() == 1
+    with monkeypatch.context() as later_version:
+        later_version.setitem(BASELINES, "baseline/oracle", lambda episode: "Nothing.")
+        assert score() == 0
+    assert score() == score() == 1
+    assert bench.written().count('"type": "reply"') == 3 * 24
+
+
+def test_run_works_inside_a_running_event_loop(bench, route):
+    async def notebook_cell():
+        return bench.score(route, limit=2)
+
+    assert asyncio.run(notebook_cell()) == 1
+
+
+def test_the_journal_names_the_price_table(bench, hosted):
+    hosted(limit=1)
+    assert read_runs(bench.out)[0].litellm[0].isdigit()
