@@ -21,10 +21,16 @@ def rows(episodes):
 
 
 def test_replies_are_graded_as_usual(grade, bench, rows, episodes):
-    rows[0]["reply"], rows[1]["reply"] = None, json.loads(episodes[1].answer)
+    rows[0]["reply"], rows[1]["reply"] = "", json.loads(episodes[1].answer)
     assert grade(rows).status == 0
     row = bench.table().loc["mine"]
     assert row[["rank", "score", "unparseable_rate"]].tolist() == [1, 0.979167, 0.020833]
+
+
+def test_a_null_is_a_missing_reply_and_not_a_zero(grade, bench, rows):
+    rows[0]["reply"] = None
+    assert grade(rows).status == 3
+    assert bench.table().loc["mine", ["coverage", "unparseable_rate"]].tolist() == [0.979167, 0]
 
 
 def test_a_file_as_a_spreadsheet_saves_it_reads_the_same(cli, bench, rows, tmp_path):
@@ -72,6 +78,12 @@ def test_the_board_keeps_the_latest_runs_selection(grade, bench, rows):
     bench.record("other", selection=Selection(limit=8))
     assert "the replies to 40 episodes" in grade(rows).stderr
     assert bench.table()["episodes"].tolist() == [8, 8]
+
+
+def test_replies_made_elsewhere_never_join_a_run_of_the_same_name(grade, bench, rows):
+    bench.record("mine", lambda *_: False)
+    grade(rows)
+    assert bench.table()["score"].to_dict() == {"mine [made elsewhere]": 1, "mine": 0}
 
 
 def test_tries_may_be_numbered_from_one(grade, bench, rows):

@@ -109,6 +109,15 @@ def test_the_trap_that_a_model_falls_for_comes_first(bench, episodes):
     assert [worst["gullible"][0][key] for key in ("tag", "pass_rate_with", "pass_rate_without")] == [tag, 0, 1]
 
 
+def test_a_strong_models_only_failure_gets_onto_a_full_page(bench, monkeypatch, episodes):
+    monkeypatch.setattr(failures, "MOST_BYTES", 50_000)
+    bench.record("weak", lambda *_: False)
+    bench.record("strong", lambda episode, *_: episode != episodes[-1])
+    listed = failures.failure_list(build_board(bench.out), include_private=False)
+    assert listed.shown < listed.total
+    assert listed.json.count(b'"model":"strong"') == 1
+
+
 def test_a_full_page_says_what_it_left_out(bench, monkeypatch):
     monkeypatch.setattr(failures, "MOST_BYTES", 200_000)
     bench.record("rambling", lambda *_: "<" * 100_000 + " the end")

@@ -7,7 +7,7 @@ from filelock import FileLock
 
 from clerkbench.board import tables
 from clerkbench.board.board import Board, make_board
-from clerkbench.board.files import csv_text, slug, write_files, writing_to
+from clerkbench.board.files import csv_bytes, slug, write_files, writing_to
 from clerkbench.board.report.page import report_page
 from clerkbench.board.scope import Journal, Scope, board_dataset, board_selection, require_runs
 from clerkbench.board.summary import markdown
@@ -37,7 +37,7 @@ def build_board(
     return board
 
 
-def board_files(board: Board, include_private: bool = False) -> dict[str, str]:
+def board_files(board: Board, include_private: bool = False) -> dict[str, bytes]:
     frames = {
         "leaderboard.csv": board.leaderboard,
         "by_task.csv": board.by_task,
@@ -45,5 +45,5 @@ def board_files(board: Board, include_private: bool = False) -> dict[str, str]:
         "pairs.csv": board.pairs,
         "episodes.csv": tables.episodes(board.sheets),
     }
-    pages = {"leaderboard.md": markdown(board), "report.html": report_page(board, include_private)}
-    return {name: csv_text(frame) for name, frame in frames.items()} | pages
+    pages = {"leaderboard.md": markdown(board).encode(), "report.html": report_page(board, include_private)}
+    return {name: csv_bytes(frame) for name, frame in frames.items()} | pages

@@ -40,6 +40,7 @@ class Model(NamedTuple):
     entry: Entry  # As published.
     results: list[Result]
     replied: datetime
+    custom_endpoint: bool
 
 
 def _models(board: Board) -> Iterator[Model]:
@@ -48,7 +49,8 @@ def _models(board: Board) -> Iterator[Model]:
         raise InputError("There is nothing to export: only a model with a score can be, and this board has none.")
     named = display_names(Censor(board.journal).entries(sheets))
     for (name, entry), sheet in zip(named.items(), sheets, strict=True):
-        yield Model(name, entry, list(_results(sheet)), datetime.fromisoformat(sheet.replies["replied_at"].max()))
+        replied = datetime.fromisoformat(sheet.replies["replied_at"].max())
+        yield Model(name, entry, list(_results(sheet)), replied, bool(sheet.entry.endpoint))
 
 
 def _results(sheet: Sheet) -> Iterator[Result]:
@@ -57,9 +59,8 @@ def _results(sheet: Sheet) -> Iterator[Result]:
     subsets |= {((task,), selection.difficulties): None for task, _ in scope.cell_names}
     subsets |= {(selection.tasks, (tier,)): None for _, tier in scope.cell_names}
     # A part of a config gets a longer name, so that it is never taken for the whole.
-    partial = ([selection.split] if selection.split != "test" else []) + [f"limit{selection.limit}"] * bool(
-        selection.limit
-    )
+    partial = [] if selection.split == "test" else [selection.split]
+    partial += [f"limit{selection.limit}"] if selection.limit else []
     for tasks, tiers in subsets:
         inside = [e.task in (tasks or [e.task]) and e.difficulty in (tiers or [e.difficulty]) for e in scope.episodes]
         subset = "-".join([*([*tasks, *tiers] or ["all"]), *partial])
@@ -68,14 +69,14 @@ def _results(sheet: Sheet) -> Iterator[Result]:
             yield Result(subset, metric, sum(inside), *(round(round(float(figure[0]), 12), 6) for figure in estimate))
 
 
-def hub_results(board: Board, repository: str) -> dict[str, str]:
+def hub_results(board: Board, repository: str) -> dict[str, bytes]:
     """For each model, the file that goes into its repository on the Hub."""
     if not re.fullmatch(r"[\w.-]+/[\w.-]+", repository):
         raise InputError(f"Give --hub-results the dataset's name on the Hub, as org/name, not {repository!r}.")
     source, _, revision = (board.scope.dataset.source or "").partition("@")
     pinned = {"revision": revision} if source == f"hf://{repository}" else {}
     files = {}
-    for name, entry, results, replied in _models(board):
+    for name, entry, results, replied, _ in _models(board):
         settings = "; ".join(f"{key} {value}" for key, value in _settings(board, entry).items())
         rows = [
             {
@@ -88,7 +89,7 @@ def hub_results(board: Board, repository: str) -> dict[str, str]:
             for result in results
             if result.metric == "score"
         ]
-        files[f"hub/{slug(name)}/.eval_results/clerkbench.yaml"] = yaml.safe_dump(rows, sort_keys=False)
+        files[f"hub/{slug(name)}/.eval_results/clerkbench.yaml"] = yaml.safe_dump(rows, sort_keys=False).encode()
     return files
 
 
@@ -102,16 +103,13 @@ def _settings(board: Board, entry: Entry) -> dict[str, str]:
     }
 
 
-def every_eval_ever(board: Board, organization: str) -> dict[str, str]:
+def every_eval_ever(board: Board, organization: str) -> dict[str, bytes]:
     """For each model, its record under the path that the datastore asks for."""
     if not organization.strip():
         raise InputError("Give --every-eval-ever the name of whoever made the runs.")
     files = {}
     for model in _models(board):
-        *route, short = [
-            re.sub(r"[^A-Za-z0-9._-]+", "-", part).strip(".-")[:80] or "model" for part in model.entry.model.split("/")
-        ]
-        model_id = f"{route[-1] if route else 'unknown'}/{short}"
+        model_id = _developer_and_model(model)
         timestamp = str(int(model.replied.timestamp()))
         record = {
             "schema_version": EVERY_EVAL_EVER_SCHEMA,
@@ -133,10 +131,16 @@ def every_eval_ever(board: Board, organization: str) -> dict[str, str]:
         }
         # Made from the record's identity, so that exporting again replaces the file instead of doubling it.
         identity = sha256(f"{record['evaluation_id']} {board.scope.selection}".encode()).digest()
-        files[f"every_eval_ever/data/clerkbench/{model_id}/{UUID(bytes=identity[:16], version=4)}.json"] = (
-            json.dumps(record, indent=2) + "\n"
-        )
+        path = f"every_eval_ever/data/clerkbench/{model_id}/{UUID(bytes=identity[:16], version=4)}.json"
+        files[path] = json.dumps(record, indent=2).encode() + b"\n"
     return files
+
+
+def _developer_and_model(model: Model) -> str:
+    """As folder names. The route to a custom endpoint, such as direct/, names no developer."""
+    parts = model.entry.model.split("/")[1 if model.custom_endpoint else 0 :]
+    safe = [re.sub(r"[^A-Za-z0-9._-]+", "-", part)[:80].strip(".-") or "unknown" for part in ("", "", *parts)]
+    return "/".join(safe[-2:])
 
 
 def _evaluation_result(board: Board, entry: Entry, result: Result) -> dict[str, Any]:

@@ -12,14 +12,14 @@ from clerkbench.board.text import short_digest, spreadsheet_cell
 from clerkbench.core.errors import InputError
 
 
-def csv_text(frame: pd.DataFrame) -> str:
+def csv_bytes(frame: pd.DataFrame) -> bytes:
     safe = frame.copy()
     for column in list[str](frame.select_dtypes("str").columns):
         # Text columns repeat a few values many times, so each is looked at once.
         cells = {text: spreadsheet_cell(text) for text in frame[column].dropna().unique().tolist()}
         if any(text != cell for text, cell in cells.items()):
             safe[column] = frame[column].map(cells)
-    return safe.to_csv(index=False, lineterminator="\n")
+    return safe.to_csv(index=False, lineterminator="\n").encode()
 
 
 def slug(text: str) -> str:
@@ -40,15 +40,15 @@ def writing_to(folder: Path) -> Iterator[None]:
         ) from None
 
 
-def write_files(folder: Path, files: Mapping[str, str]) -> None:
-    """`files` maps a path under the folder to its text."""
+def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+    """`files` maps a path under the folder to its content."""
     with writing_to(folder):
-        for name, text in files.items():
+        for name, content in files.items():
             path = folder / name
             path.parent.mkdir(parents=True, exist_ok=True)
             unfinished = path.with_name(f".{secrets.token_hex(4)}.unfinished")
             try:
-                unfinished.write_bytes(text.encode())
+                unfinished.write_bytes(content)
                 unfinished.replace(path)
             finally:
                 unfinished.unlink(missing_ok=True)

@@ -6,6 +6,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
+from clerkbench.board.names import made_elsewhere_id
 from clerkbench.board.scope import Journal, board_selection
 from clerkbench.board.text import listed, short_digest
 from clerkbench.core.errors import InputError
@@ -40,7 +41,7 @@ def take_replies(path: Path, name: str, out: Path, dataset: Dataset) -> Intake:
         selection = Selection(split=split)
 
     now, journal = datetime.now(UTC), Journal(out, dataset)
-    entry = Entry(id=short_digest("made elsewhere", name), model=name, name=name)
+    entry = Entry(id=made_elsewhere_id(name), model=name, name=name)
     earlier = {shown: known for shown, known in journal.entries().items() if known.id == entry.id}
     stored = {(r.episode_id, r.repeat): r.text for _, found in journal.replies(earlier, given) for r in found}
     afresh = any(replies.get(slot, text) != text for slot, text in stored.items())
@@ -91,7 +92,16 @@ def _read_replies(path: Path) -> dict[Slot, str]:
             f"{path} repeats {count(len(repeated), 'id')}: {listed(repeated)}. "
             "Keep one reply for each, or number the tries in a column named repeat."
         )
-    return {slot: _text(row.cells["reply"]) for slot, row in zip(slots, table.rows, strict=True)}
+    cells = {slot: row.cells["reply"] for slot, row in zip(slots, table.rows, strict=True)}
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        cells = {slot: "" if cell is None else cell for slot, cell in cells.items()}  # As its CSV would have it.
+    # A null is what a failed call leaves. It is no reply, and must not score 0.
+    replies = {
+        slot: cell if isinstance(cell, str) else to_json(cell) for slot, cell in cells.items() if cell is not None
+    }
+    if not replies:
+        raise InputError(f"Every reply in {path} is null.")
+    return replies
 
 
 def _repeat(row: Row, path: Path) -> int:
@@ -99,11 +109,6 @@ def _repeat(row: Row, path: Path) -> int:
     if not (cell.isdecimal() and len(cell) < 10 and int(cell) <= MOST_TRIES):
         raise InputError(f"{path}, row {row.number}: repeat must be a whole number from 0 to {MOST_TRIES}.")
     return int(cell)
-
-
-def _text(cell: object) -> str:
-    """An empty cell is an empty reply, and a JSONL row may hold the answer as an object."""
-    return "" if cell is None else cell if isinstance(cell, str) else to_json(cell)
 
 
 def _split_of(episode_ids: list[str], dataset: Dataset, path: Path) -> str:

@@ -76,7 +76,6 @@ def mark(episode: Episode, reply: Reply) -> Mark:
 
 
 class Failure(NamedTuple):
-    turn: int  # Orders replies evenly over the cells, and alike for all entries.
     episode: Episode
     repeat: int
     outcome: str
@@ -95,7 +94,7 @@ class Sheet:
     entry: Entry
     scope: Scope
     replies: pd.DataFrame  # REPLY_COLUMNS
-    failures: list[Failure] = field(default_factory=list)
+    failures: list[Failure] = field(default_factory=list)  # Some of them, from every cell in turn.
 
     @cached_property
     def scores(self) -> Floats:
@@ -144,11 +143,11 @@ def _mark_replies(replies: Iterable[Reply], scope: Scope, keep: int) -> tuple[pd
         marked = mark(episode, reply)
         rows[position, reply.repeat] = _row(episode, reply, marked)
         turn = reply.repeat * len(turns) + turns[position]
-        if marked.passed is False and (len(kept) < keep or turn < kept[0][1].turn):
+        if marked.passed is False and (len(kept) < keep or turn < -kept[0][0]):
             push = heapq.heappush if len(kept) < keep else heapq.heapreplace
-            push(kept, (-turn, _failure(turn, episode, reply, marked)))
+            push(kept, (-turn, _failure(episode, reply, marked)))
     frame = pd.DataFrame([rows[slot] for slot in sorted(rows)], columns=list(REPLY_COLUMNS), dtype=object)
-    return frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS), [failure for _, failure in kept]
+    return frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS), [failure for _, failure in sorted(kept, reverse=True)]
 
 
 def _turns(scope: Scope) -> list[int]:
@@ -179,8 +178,8 @@ def _row(episode: Episode, reply: Reply, marked: Mark) -> tuple[Any, ...]:
     )
 
 
-def _failure(turn: int, episode: Episode, reply: Reply, marked: Mark) -> Failure:
+def _failure(episode: Episode, reply: Reply, marked: Mark) -> Failure:
     count = len(marked.grade.mistakes) if marked.grade and marked.grade.parsed else 0
     text = clipped(reply.text, REPLY_CHARACTERS)
     score = marked.score or 0.0
-    return Failure(turn, episode, reply.repeat, marked.outcome, score, text, marked.mistakes(MISTAKES_KEPT), count)
+    return Failure(episode, reply.repeat, marked.outcome, score, text, marked.mistakes(MISTAKES_KEPT), count)

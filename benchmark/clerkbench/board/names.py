@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from urllib.parse import urlsplit
 
-from clerkbench.board.text import one_line
+from clerkbench.board.text import one_line, short_digest
 from clerkbench.core.errors import InputError, one_of
 from clerkbench.runner.records import Entry
 
@@ -23,6 +23,10 @@ def display_names(entries: Sequence[Entry]) -> dict[str, Entry]:
     return named
 
 
+def made_elsewhere_id(name: str) -> str:
+    return short_digest("made elsewhere", name)
+
+
 def unused(name: str, taken: Mapping[str, object]) -> str:
     numbered = (name if number == 1 else f"{name} #{number}" for number in range(1, len(taken) + 2))
     return next(candidate for candidate in numbered if candidate not in taken)
@@ -37,6 +41,8 @@ def _traits(entry: Entry) -> list[str]:
     traits = [entry.model, *([f"@{entry.label}"] if entry.label else [])]
     for key, value in sorted(entry.params.items()):
         traits.append(f"{key}={json.dumps(value, ensure_ascii=False, sort_keys=True)}")
+    if entry.id == made_elsewhere_id(entry.name):
+        traits.append("made elsewhere")
     if entry.endpoint and not entry.label:
         traits.append(f"at {urlsplit(entry.endpoint).netloc}")  # The path may hold a token.
     return traits

@@ -28,7 +28,7 @@ def publish(board: Board, folder: Path) -> None:
         if dataset.manifest.private:
             del files["episodes.csv"]  # Replies quote their episodes, and even an id may name a customer.
         else:
-            files[f"{runs_folder(Path()).name}/{name}"] = journal.read_text(encoding="ascii")
+            files[f"{runs_folder(Path()).name}/{name}"] = journal.read_bytes()
     if _shared_source(dataset) == "dataset" and not dataset.manifest.private:
         write_dataset(folder / "dataset", dataset.manifest.name, dataset.manifest.origin, dataset.rows())
     write_files(folder, files)
@@ -67,6 +67,7 @@ def _write_journal(board: Board, out: Path) -> Path:
     shared = dict(zip(entries, censor.entries(own), strict=True))
     run = Run(
         version=latest.version,
+        litellm=latest.litellm,
         started=latest.started,
         dataset=latest.dataset,
         source=_shared_source(board.scope.dataset),

@@ -26,6 +26,7 @@ def published_entries(dataset: Dataset, own: Journal) -> dict[str, Published]:
         return {}  # A published board stays the same, whatever else is published.
     taken = dict(own.entries())
     found = {}
+    # The largest folder comes first, as its baselines cover the most selections.
     for journal in sorted(_journals(dataset), key=lambda journal: -(journal.out / "episodes.csv").stat().st_size):
         for name, entry in journal.entries().items():
             if entry.kind == "baseline" and any(entry.model == other.model for other in taken.values()):

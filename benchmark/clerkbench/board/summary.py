@@ -28,16 +28,16 @@ def _cells(row: dict[str, Any]) -> dict[str, str]:
         return "" if row.get(column) is None else score_text(row[column])
 
     unranked = {"model": "-", "baseline": "base", "published": "pub."}[row["kind"]]
+    interval = f"{figure('score_low')}-{figure('score_high')}"
     every_try = figure(f"pass^{row['repeats']}")
     return {
         "Rank": str(row["rank"] or unranked),
         "Model": row["model"] + (" !" if row["note"] else ""),
         "Score": figure("score"),
-        "95% interval": figure("score") and f"{figure('score_low')}-{figure('score_high')}",
+        "95% interval": interval if row["coverage"] == 1 else f"{percent(row['coverage'])} scored",
         "Pass": figure("pass_rate"),
         "Pass^k": every_try and f"{every_try} k={row['repeats']}",
         **{tier.title(): figure(tier) for tier in DIFFICULTIES},
-        "Coverage": "" if row["coverage"] == 1 else figure("coverage"),
         "Cost": "" if row["cost_usd"] is None or row["kind"] == "baseline" else dollars(row["cost_usd"]),
     }
 

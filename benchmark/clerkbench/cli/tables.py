@@ -7,8 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from clerkbench.core.contract import DIFFICULTIES
+
 if TYPE_CHECKING:
+    from rich.console import Console
+
     from clerkbench.board.board import Board
+
+NAME_WIDTH = 24  # A narrow terminal loses the tiers before a name wraps at less than this.
 
 BoardDataset = Annotated[
     str | None,
@@ -21,7 +27,7 @@ def say(text: str = "", style: str = "", err: bool = False) -> None:
 
     from clerkbench.board.text import printable
 
-    _print(Text(printable(text), style), err)
+    _console(err).print(Text(printable(text), style), soft_wrap=True)
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], words: Sequence[str]) -> None:
@@ -38,13 +44,16 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], words: S
     table = Table(*columns, box=None, pad_edge=False, collapse_padding=True, padding=(0, 1))
     for row in rows:
         table.add_row(*(Text(one_line(cell)) for cell in row))
-    _print(table)
+    _console().print(table)
 
 
 def print_board(board: "Board") -> None:
     from clerkbench.board.summary import remarks, summary_table
 
     table = summary_table(board)
+    widths = {column: max(map(len, [column, *table[column]])) for column in table.columns}
+    if sum(widths.values()) + len(widths) - max(widths["Model"] - NAME_WIDTH, 0) > _console().width:
+        table = table.drop(columns=[tier.title() for tier in DIFFICULTIES], errors="ignore")
     say(str(board.scope), "bold")
     print_table(list(table.columns), table.to_numpy().tolist(), words=["Model"])
     for remark in remarks(board):
@@ -52,9 +61,8 @@ def print_board(board: "Board") -> None:
     say(f"Wrote {board.out / 'leaderboard.csv'} and, beside it, report.html and the other tables.", err=True)
 
 
-def _print(content: object, err: bool = False) -> None:
+def _console(err: bool = False) -> "Console":
     from rich.console import Console
-    from rich.text import Text
 
     stream = sys.stderr if err else sys.stdout
     if isinstance(stream, io.TextIOWrapper):
@@ -62,4 +70,4 @@ def _print(content: object, err: bool = False) -> None:
     console = Console(file=stream)
     if not console.is_terminal:
         console.width = 1000  # A log keeps each row on one line.
-    console.print(content, soft_wrap=isinstance(content, Text))
+    return console

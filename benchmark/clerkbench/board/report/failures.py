@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from clerkbench.board.board import Board
@@ -10,7 +11,7 @@ from clerkbench.board.marking import MISTAKES_KEPT, REPLY_CHARACTERS, Failure, S
 from clerkbench.board.text import clipped, printable, score_text
 from clerkbench.core.task import TRAP_TAG
 
-MOST_BYTES = 12_000_000
+MOST_BYTES = 8_000_000
 PROMPT_CHARACTERS = 200_000
 
 
@@ -18,7 +19,7 @@ class FailureList(NamedTuple):
     total: int  # Failed replies of the user's own entries.
     shown: int
     private: bool  # The episodes' text was kept out.
-    json: str  # Safe inside a script element.
+    json: bytes  # Safe inside a script element. As text it would take up to four times the memory.
     reply_characters: int = REPLY_CHARACTERS
     mistakes: int = MISTAKES_KEPT
 
@@ -28,35 +29,36 @@ class _Texts:
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
-        self.encoded: list[str] = []
+        self.encoded: list[bytes] = []
         self.size = 0
 
     def number(self, text: str) -> int:
         if text not in self._numbers:
             self._numbers[text] = len(self.encoded)
             self.encoded.append(_encoded(printable(clipped(text, PROMPT_CHARACTERS))))
-            self.size += len(self.encoded[-1].encode())
+            self.size += len(self.encoded[-1])
         return self._numbers[text]
 
 
 def failure_list(board: Board, include_private: bool) -> FailureList:
-    """Takes episodes from every cell in turn, and every entry's failure on each, until the page is full."""
+    """Takes a failure from every entry in turn until the page is full, so that a strong model's few all get in."""
     own = [sheet for sheet in board.sheets if sheet.kind != "published"]
     total = sum(int((sheet.passes == 0).sum()) for sheet in own)
     if board.scope.dataset.manifest.private and not include_private:
-        return FailureList(total, 0, True, "")
+        return FailureList(total, 0, True, b"")
     texts, prompts, size = _Texts(), Prompts(), 0
-    items: list[str] = []
-    for sheet, failure in sorted(((s, f) for s in own for f in s.failures), key=lambda pair: pair[1].turn):
+    items: list[bytes] = []
+    queues = [[(sheet, failure) for failure in sheet.failures] for sheet in own]
+    for sheet, failure in filter(None, chain.from_iterable(zip_longest(*queues))):
         if size + texts.size > MOST_BYTES:
             break
         items.append(_item(sheet, failure, texts, prompts))
-        size += len(items[-1].encode())
-    data = f'{{"texts":[{",".join(texts.encoded)}],"failures":[{",".join(items)}]}}'
+        size += len(items[-1])
+    data = b'{"texts":[%b],"failures":[%b]}' % (b",".join(texts.encoded), b",".join(items))
     return FailureList(total, len(items), False, data)
 
 
-def _item(sheet: Sheet, failure: Failure, texts: _Texts, prompts: Prompts) -> str:
+def _item(sheet: Sheet, failure: Failure, texts: _Texts, prompts: Prompts) -> bytes:
     episode = failure.episode
     messages, warning = prompts.sent(sheet.entry, episode)
     return _encoded(
@@ -80,5 +82,5 @@ def _item(sheet: Sheet, failure: Failure, texts: _Texts, prompts: Prompts) -> st
     )
 
 
-def _encoded(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+def _encoded(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c").encode()

@@ -16,7 +16,7 @@ from clerkbench.runner.messages import count, dollars
 from clerkbench.tasks.grading import GRADER_VERSION
 
 
-def report_page(board: Board, include_private: bool = False) -> str:
+def report_page(board: Board, include_private: bool = False) -> bytes:
     jinja = Environment(
         loader=PackageLoader(__package__, "."),
         autoescape=True,
@@ -35,7 +35,8 @@ def report_page(board: Board, include_private: bool = False) -> str:
     }
     style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js"))
     rows = charts.with_badges(board.rows)
-    return jinja.get_template("page.html.j2").render(
+    failures = failure_list(board, include_private)
+    page = jinja.get_template("page.html.j2").render(
         scope=board.scope,
         rows=rows,
         rank_rule=RANK_RULE,
@@ -45,8 +46,9 @@ def report_page(board: Board, include_private: bool = False) -> str:
         costs=charts.cost_chart(rows),
         sizes=charts.size_charts(board),
         traps=charts.traps(board),
-        failures=failure_list(board, include_private),
+        failures=failures,
         style=style,
         script=script,
         script_hash=b64encode(sha256(script.encode()).digest()).decode(),
     )
+    return page.encode().replace(b"<!-- failures -->", failures.json)
