@@ -24,12 +24,12 @@ STANDS_OUT = 2  # Standard errors.
 
 def with_badges(rows: list[Row]) -> list[Row]:
     """A letter and a colour stand for an entry in every chart; a number would be taken for its rank."""
-    badged, models = [], 0
+    coloured = [row["model"] for row in rows if row["kind"] == "model"] or [row["model"] for row in rows]
+    badged = []
     for place, row in enumerate(rows):
         turn, letter = divmod(place, len(ascii_uppercase))
-        colour = f"c{models % COLOURS}" if row["kind"] == "model" else "reference"
+        colour = f"c{coloured.index(row['model']) % COLOURS}" if row["model"] in coloured else "reference"
         badged.append(row | {"badge": ascii_uppercase[letter] + (str(turn + 1) if turn else ""), "colour": colour})
-        models += row["kind"] == "model"
     return badged
 
 
