@@ -109,7 +109,7 @@ def every_eval_ever(board: Board, organization: str) -> dict[str, bytes]:
         raise InputError("Give --every-eval-ever the name of whoever made the runs.")
     files = {}
     for model in _models(board):
-        model_id = _developer_and_model(model)
+        model_id = _developer_and_model(model, organization)
         timestamp = str(int(model.replied.timestamp()))
         record = {
             "schema_version": EVERY_EVAL_EVER_SCHEMA,
@@ -136,11 +136,11 @@ def every_eval_ever(board: Board, organization: str) -> dict[str, bytes]:
     return files
 
 
-def _developer_and_model(model: Model) -> str:
-    """As folder names. The route to a custom endpoint, such as direct/, names no developer."""
-    parts = model.entry.model.split("/")[1 if model.custom_endpoint else 0 :]
-    safe = [re.sub(r"[^A-Za-z0-9._-]+", "-", part)[:80].strip(".-") or "unknown" for part in ("", "", *parts)]
-    return "/".join(safe[-2:])
+def _developer_and_model(model: Model, organization: str) -> str:
+    """As folder names. A route such as direct/ is no developer; a bare name goes under whoever ran it."""
+    name = model.entry.model.split("/", 1)[-1] if model.custom_endpoint else model.entry.model
+    parts = [organization, *name.split("/")][-2:]
+    return "/".join(re.sub(r"[^A-Za-z0-9._-]+", "-", part)[:80].strip(".-") or "unknown" for part in parts)
 
 
 def _evaluation_result(board: Board, entry: Entry, result: Result) -> dict[str, Any]:
