@@ -1,5 +1,6 @@
 """Episodes as Parquet rows, in the shape that Hugging Face Datasets shows."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from hashlib import file_digest, sha256
 from itertools import islice
@@ -45,7 +46,7 @@ def from_row(row: dict[str, Any]) -> Episode:
         **{name: row[name] for name in _TEXT_COLUMNS},
         tags=tuple(row["tags"]),
         size=row["size"],
-        instructions=contents.get("system", ""),
+        instructions=sys.intern(contents.get("system", "")),  # Episodes share it.
         documents=contents["user"],
     )
 
