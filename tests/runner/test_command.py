@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+import clerkbench
 from fake_provider import Error
 
 IMPORTS = {"PYTHONPROFILEIMPORTTIME": "1"}
@@ -22,6 +23,15 @@ def test_with_no_model_it_runs_the_baselines_without_litellm_or_an_http_client(c
     assert all(f"baseline/{name}" in done.stdout for name in ("oracle", "naive", "blind"))
     assert " pandas\n" in done.stderr
     assert not any(f" {module}\n" in done.stderr for module in ("litellm", "aiohttp", "httpx"))
+
+
+def test_the_baselines_open_no_connection(dataset, tmp_path, monkeypatch):
+    attempts = []
+    monkeypatch.setattr("socket.socket.connect", lambda _, address: attempts.append(address))
+    monkeypatch.setattr("socket.getaddrinfo", lambda *address, **_: attempts.append(address))
+    scores = clerkbench.run(dataset=dataset, out=tmp_path).set_index("model").score
+    assert scores["baseline/oracle"] == 1 > scores["baseline/blind"]
+    assert not attempts
 
 
 def test_a_direct_run_and_its_dry_run_never_import_litellm(command, bench):

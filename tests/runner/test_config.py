@@ -1,5 +1,7 @@
 """Configs and flags as people type them."""
 
+from itertools import count
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -52,6 +54,7 @@ def test_values_mean_what_they_look_like(saved):
     [
         (CONFIG, "utf-8-sig"),
         (CONFIG, "utf-16"),
+        (CONFIG.replace("400", '"400"'), "utf-8"),
         (CONFIG.replace("\n", "  \r\n"), "utf-8"),
         (CONFIG.replace("api_base", "api-base").replace("limit: 12", 'Limit: "12"'), "utf-8"),
         (f"---\n# Notes\n{CONFIG}task:\n", "utf-8"),
@@ -73,11 +76,14 @@ def test_other_ways_to_save_it_mean_the_same(saved, text, encoding):
         (CONFIG.replace("12", "0"), "limit: .* 1"),
         (CONFIG.replace("    name: Small", "    api_key: sk-secret"), "Did you mean api_key_env"),
         ("models: []", "at least 1"),
-        ("", "expected 'key: value' lines"),
+        ("", "is empty"),
+        ("- gpt-4o-mini", "expected 'key: value' lines"),
+        (CONFIG.replace("limit: ", "limit:\xa0"), "no-break space"),
+        (f"```yaml\n{CONFIG}```", "Remove the ``` lines"),
         ("params: &a {a: *a}", "nested too deeply"),
         ("limit: " + "[" * 5000, "nested too deeply"),
     ],
-    ids=range(12),
+    ids=count(),
 )
 def test_a_mistake_is_named(saved, text, message):
     with pytest.raises(InputError, match=message):

@@ -9,6 +9,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from clerkbench.cli.options import DatasetSource, Difficulties, Limit, Split, Tasks
+from clerkbench.cli.tables import print_board, say
 
 Many = list[str] | None
 
@@ -62,15 +63,13 @@ def run(
     flags = {name: value for name, value in given.items() if name in RunConfig.model_fields}
     settings = settle(config, flags | {"models": model, "params": read_params(param or ()) or None})
     if dry_run:
-        print(summary(preview(settings)))
+        say(summary(preview(settings)))
         return
     try:
         result = measure(settings, yes)
     except UnfinishedError as error:
         print(f"error: {error}", file=sys.stderr)
         raise Exit(3) from None
-
-    from clerkbench.cli.tables import print_board
 
     print_board(result.board)
     gc.freeze()  # Spares the interpreter a last walk over everything.

@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.baselines import BASELINES
 from clerkbench.dataset.shipped import shipped
-from clerkbench.runner.typed_text import read_yaml, with_types
+from clerkbench.runner.typed_text import as_number, read_yaml, with_types
 
 MAX_CONFIG_BYTES = 1_000_000
 
@@ -26,8 +26,9 @@ def _listed(value: object) -> object:
 def _checked_params(value: object) -> object:
     params = with_types(value)
     if isinstance(params, dict):
-        for name in _NUMERIC_PARAMS:
-            if type(params.get(name)) not in (int, float, type(None)):
+        for name in params.keys() & _NUMERIC_PARAMS:
+            params[name] = as_number(params[name])
+            if type(params[name]) not in (int, float, type(None)):
                 raise ValueError(f"{name} must be a number, such as 4000 or 0.5, not {params[name]!r}")
         try:
             json.dumps(params, allow_nan=False)
@@ -136,7 +137,9 @@ def read_config(name: str | Path) -> RunConfig:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
     if len(source) > MAX_CONFIG_BYTES:
         raise InputError(f"{path} is over {MAX_CONFIG_BYTES:,} bytes, too large for a config.")
-    config = _validated(RunConfig, read_yaml(source, str(path)), f"{path}: ")
+    if (document := read_yaml(source, str(path))) is None:
+        raise InputError(f"{path} is empty.")
+    config = _validated(RunConfig, document, f"{path}: ")
     for field in config.model_fields_set & {"dataset", "prompts", "out"}:
         if "://" not in (place := getattr(config, field)):
             setattr(config, field, str(path.parent / Path(place).expanduser()))

@@ -31,6 +31,7 @@ def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> Iter
     with _sole_use(plan), JournalWriter(plan.out, _header(plan)) as journal:
         try:
             missing = _answer(plan, journal, while_idle)
+            plan.release()
             yield missing
             for job in plan.jobs:
                 if job.target.entry.id not in missing:

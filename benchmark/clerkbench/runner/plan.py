@@ -88,6 +88,12 @@ class Plan:
                 else:
                     job.calls.append(call)
 
+    def release(self) -> None:
+        """Let go of the episodes once the calls are made: the board loads its own."""
+        self.prompts = []
+        for job in self.jobs:
+            job.calls = []
+
     def _to_redo(self, standing: dict[Slot, Stored]) -> set[Slot]:
         earlier = {slot: s for slot, s in standing.items() if self.redo_before and s.at < self.redo_before}
         slots = {slot for slot, stored in earlier.items() if stored.ending in self.redo}

@@ -11,6 +11,11 @@ from clerkbench.core.errors import InputError
 MAX_VALUES = 100_000  # With aliases written out, which a few lines can make endless.
 
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_HINTS = {
+    r"^ *\t": " Indent with spaces, not tabs.",
+    r"^```": " Remove the ``` lines around the text.",
+    r"(^ *|[:-])\xa0": " The text has a no-break space, as web pages do: type a plain one.",
+}
 _WHOLE = re.compile(r"[-+]?\d[\d_]{0,30}(?<!_)", re.ASCII)
 _FRACTION = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,2})?", re.ASCII)
 
@@ -48,13 +53,17 @@ def read_yaml(source: bytes | str, name: str) -> Any:
         _count(document, MAX_VALUES)
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        hint = " Indent with spaces, not tabs." if r"'\t'" in str(error.problem) else ""
-        raise InputError(f"{name}{line}: {error.problem}.{hint}") from None
+        raise InputError(f"{name}{line}: {error.problem}.{_hint(source)}") from None
     except yaml.YAMLError:
         raise InputError(f"{name} is not plain UTF-8 text. Save it as UTF-8.") from None
     except RecursionError:
         raise InputError(f"{name} is nested too deeply, or holds over {MAX_VALUES:,} values.") from None
     return document
+
+
+def _hint(source: bytes | str) -> str:
+    text = source if isinstance(source, str) else source.decode(errors="replace")
+    return "".join(hint for pattern, hint in _HINTS.items() if re.search(pattern, text, re.MULTILINE))
 
 
 def _count(value: object, left: int) -> int:
@@ -78,6 +87,11 @@ def with_types(value: Any) -> Any:
     if _FRACTION.fullmatch(value):
         return float(value)
     return None if value in ("null", "None") else _TRUTHS.get(value.lower(), str(value))
+
+
+def as_number(value: object) -> object:
+    """For where only a number makes sense, so that quotes around one don't matter."""
+    return with_types(_Unquoted(value.strip())) if isinstance(value, str) else value
 
 
 def read_params(pairs: Iterable[str]) -> dict[str, Any]:
