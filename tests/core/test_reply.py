@@ -165,3 +165,7 @@ def test_no_part_of_a_cut_off_answer_is_an_answer(inner, indent):
 def test_any_text_gives_an_object_or_nothing(text):
     found = find_answer(text)
     assert found is None or isinstance(found.answer, dict)
+
+
+def test_no_break_spaces_between_tokens_are_white_space():
+    assert find_answer('{\u00a0"a":\u00a01,\u202f"b":\u00a0"x\u00a0y"}').answer == {"a": 1, "b": "x\u00a0y"}

@@ -21,6 +21,7 @@ COMMENT = r"(?://|\#)[^\n]*+ | /\*[\s\S]*?(?:\*/|\Z)"
 _NOTATION = re.compile(
     rf"""(?P<string>{STRING}) | (?P<comment>{COMMENT}) | \\.
        | (?P<trailing_comma>,(?=(?>(?:\s+|{COMMENT})*)[}}\]]))
+       | (?P<odd_space>[^\S\x00-\x7f])
        | (?P<number_key>\b\d++(?=\s*+:))
        | \b(?:True|False|None|NaN|Infinity)\b | -Infinity""",
     re.VERBOSE,
@@ -36,7 +37,7 @@ def parse_strict(text: str) -> Any:
 
 
 def parse_loose(text: str) -> Any:
-    """Also takes comments, trailing commas, Python's notation, and line breaks inside strings."""
+    """Also takes comments, trailing commas, no-break spaces, Python's notation, and line breaks inside strings."""
     try:
         return _decode(_LOOSE, text)
     except ValueError:
@@ -45,7 +46,7 @@ def parse_loose(text: str) -> Any:
 
 def _as_json(match: re.Match[str]) -> str:
     token = match[0]
-    if match.lastgroup in ("comment", "trailing_comma"):
+    if match.lastgroup in ("comment", "trailing_comma", "odd_space"):
         return " "
     if match.lastgroup != "string":
         return token if token[0] == "\\" else _PYTHON_WORDS.get(token, f'"{token}"')

@@ -87,6 +87,7 @@ def read_part(folder: Path, part: Part) -> list[Episode]:
         raise changed
     with pq.ParquetFile(path) as file:
         episodes = [from_row(row) for row in file.read(use_threads=False).to_pylist()]
+    pa.default_memory_pool().release_unused()  # Or Arrow keeps some 50 MB for the rest of the run.
     if rows_hash(episodes) != part.rows_sha256:
         raise changed
     return episodes
