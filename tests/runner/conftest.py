@@ -6,9 +6,8 @@ import pandas as pd
 import pytest
 
 import clerkbench
-from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.writing import write_dataset
-from clerkbench.runner.journal import standing_replies
+from clerkbench.runner.journal import journal_files, read_stored, standing_index
 from fake_provider import ROUTES, FakeProvider, oracle
 
 
@@ -66,8 +65,10 @@ class Bench:
 
     def replies(self):
         """Those that stand, in the dataset's order."""
-        standing = standing_replies(self.out, open_dataset(self.dataset).manifest.digest)
-        return sorted((r for _, rs in standing for r in rs), key=lambda r: (int(r.episode_id.split("-")[1]), r.repeat))
+        files = journal_files(self.out)
+        index = standing_index(files, [entry for file in files for entry in file.run.entries])
+        replies = [reply for slots in index.values() for reply in read_stored(slots.values())]
+        return sorted(replies, key=lambda r: (int(r.episode_id.split("-")[1]), r.repeat))
 
     def outcomes(self):
         return list(pd.read_csv(self.out / "episodes.csv").outcome)

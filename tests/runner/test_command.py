@@ -109,7 +109,7 @@ def test_after_a_full_disk_the_same_command_finishes_the_run(command, bench):
 def test_a_run_whose_reports_could_not_be_written_is_not_bought_again(command, bench):
     bench.out.mkdir()
     (bench.out / "boards").write_text("In the way.")
-    assert command("run-benchmark", *bench.flags()).returncode in (2, 3)
+    assert command("run-benchmark", *bench.flags()).returncode == 3
     (bench.out / "boards").unlink()
     assert bench.score() == 1
     assert len(bench.requests) == 24

@@ -5,7 +5,7 @@ import pytest
 
 from clerkbench import InputError
 from clerkbench.dataset.selection import Selection
-from clerkbench.runner.journal import JournalWriter, read_runs, standing_replies
+from clerkbench.runner.journal import JournalWriter, journal_files, read_runs, read_stored, standing_index
 from clerkbench.runner.records import Entry, Reply, Run
 
 # As format 1 wrote it. Every later release must read this.
@@ -32,7 +32,9 @@ def write(out, minute, *replies, measurement="", dataset="d"):
 
 
 def texts(out):
-    return [reply.text for _, replies in standing_replies(out, "d") for reply in replies]
+    files = journal_files(out, "d")
+    slots = standing_index(files, files[-1].run.entries)["e"] if files else {}
+    return [reply.text for reply in read_stored(slots.values())]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +53,7 @@ def test_which_of_two_replies_stands(tmp_path, earlier, later, stands):
     assert texts(tmp_path) == [stands]
 
 
-def test_only_the_newest_measurement_on_this_dataset_counts(tmp_path):
+def test_measurements_and_datasets_do_not_mix(tmp_path):
     write(tmp_path, 1, {"text": "old"}, {"text": "old", "episode_id": "y"}, measurement="a")
     write(tmp_path, 2, {"text": "new"}, measurement="b")
     write(tmp_path, 3, {"text": "elsewhere"}, measurement="c", dataset="other")

@@ -7,6 +7,7 @@ from importlib.metadata import version
 
 from filelock import FileLock, Timeout
 
+from clerkbench.core.errors import InputError
 from clerkbench.runner.dispatch import dispatch
 from clerkbench.runner.journal import JournalError, JournalWriter, runs_folder
 from clerkbench.runner.lane import Lane
@@ -19,7 +20,7 @@ RESUME = "Every reply so far is stored. Run the same command again to finish."
 
 
 class UnfinishedError(RuntimeError):
-    """The run began, and then its folder could not be written."""
+    """The run began, and then its journal or its board could not be written."""
 
 
 @contextmanager
@@ -39,7 +40,7 @@ def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> Iter
         except KeyboardInterrupt:
             say(f"Interrupted. {RESUME}")
             raise
-        except JournalError as error:
+        except InputError as error:  # By now it is not the arguments that are wrong.
             raise UnfinishedError(f"{error} {RESUME}") from None
         except OSError as error:
             raise UnfinishedError(f"{JournalError(plan.out, error)} {RESUME}") from None

@@ -109,14 +109,6 @@ def read_runs(out: Path) -> list[Run]:
     return [file.run for file in journal_files(out)]
 
 
-def standing_replies(out: Path, dataset_digest: str) -> Iterator[tuple[Entry, Iterator[Reply]]]:
-    """Each entry's newest measurement, with the one reply that stands for each episode and repeat."""
-    files = journal_files(out, dataset_digest)
-    newest = {entry.id: entry for file in files for entry in file.run.entries}
-    for entry_id, slots in standing_index(files, newest.values()).items():
-        yield newest[entry_id], read_stored(slots.values())
-
-
 def standing_index(files: Iterable[JournalFile], entries: Iterable[Entry]) -> dict[str, dict[Slot, Stored]]:
     """For each of these measurements, by entry id, where its standing replies lie."""
     wanted = {entry.id: entry for entry in entries}
