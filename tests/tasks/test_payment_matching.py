@@ -109,4 +109,4 @@ def test_a_payment_whose_references_name_everything_earns_nothing():
 
 
 def test_the_observation_is_the_printed_account():
-    assert TASK.observe(CASE, EPISODE.documents, {}, None) == {"raw_text": EPISODE.documents}
+    assert TASK.observe(CASE, EPISODE.documents) == {"raw_text": EPISODE.documents}

@@ -103,4 +103,4 @@ def test_a_readable_digit_decides_between_two_equal_entries():
 
 
 def test_the_observation_is_the_printed_register():
-    assert TASK.observe(CASE, EPISODE.documents, {}, None) == {"dealer_log": EPISODE.documents}
+    assert TASK.observe(CASE, EPISODE.documents) == {"dealer_log": EPISODE.documents}

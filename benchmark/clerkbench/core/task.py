@@ -86,8 +86,12 @@ class Task(ABC, Generic[CaseT, SolutionT]):
         answers = [self.answer(solution) for solution in solutions]
         return max(answers, key=lambda answer: sum(self.grade(s, answer).score for s in solutions), default={})
 
-    def observe(self, case: CaseT, documents: str, given: Answer, grade: Grade | None) -> Answer:
-        """The task's own observation fields, after the player has `given` this much."""
+    def observe(self, case: CaseT, documents: str) -> Answer:
+        """The task's own observation fields that stay the same all episode."""
+        return {}
+
+    def progress(self, case: CaseT, given: Answer, grade: Grade | None) -> Answer:
+        """Those that change, after the player has `given` this much."""
         return {}
 
     def single_fields(self, solution: SolutionT) -> tuple[str, ...]:

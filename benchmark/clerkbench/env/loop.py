@@ -49,6 +49,7 @@ class Play:
         self._task = get_task(episode.task)
         self._case = case_of(episode)
         self._fields = {fold_key(name): name for name in self._task.single_fields(solution_of(episode))}
+        self._fixed_fields = _sendable(self._task.observe(self._case, episode.documents))
         self._by_field = False
         self._field_points = 0
         self._given: Answer = {}
@@ -64,7 +65,9 @@ class Play:
     @property
     def observation(self) -> dict[str, Any]:
         episode, last = self._episode, self._grade
-        return _sendable(self._task.observe(self._case, episode.documents, self._given, last)) | {
+        return {
+            **self._fixed_fields,
+            **_sendable(self._task.progress(self._case, self._given, last)),
             "episode_id": self.id,
             "task_name": episode.task,
             "task_description": self._task.description,

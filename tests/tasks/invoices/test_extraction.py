@@ -146,7 +146,7 @@ def test_an_omitted_field_is_not_a_null():
 
 
 def test_the_observation_tracks_the_fields_given_so_far():
-    seen = TASK.observe(case_of(OWN), OWN.documents, {"IBAN": None, "other": 1}, None)
+    seen = TASK.observe(case_of(OWN), OWN.documents) | TASK.progress(case_of(OWN), {"IBAN": None, "other": 1}, None)
     assert seen == {
         "raw_text": OWN.documents,
         "extracted_fields": {"iban": None},

@@ -40,7 +40,10 @@ def read_date(given: object, locale: str) -> date | None:
         return given.date() if isinstance(given, datetime) else given
     if isinstance(given, str) and (iso := _ISO.fullmatch(given)):
         return _day(*iso.groups())
-    text = _TIME.sub("", without_accents(without_label(plain(given)).casefold()))
+    text = without_accents(without_label(plain(given)).casefold())
+    if text.isdecimal() and len(text) != 8:
+        return None
+    text = _TIME.sub("", text) if ":" in text else text
     tokens = [token for token in _TOKEN.findall(text) if not _IDLE_WORDS.fullmatch(token)]
     numbers = [token for token in tokens if token.isdecimal()]
     if len(tokens) == 3 and len(numbers) == 2:

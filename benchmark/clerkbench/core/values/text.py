@@ -17,6 +17,7 @@ _PLAIN_CHARACTERS = str.maketrans(
     | dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", "^")  # NFKC would turn a footnote mark into a digit.
     | {"٬": "'", "٫": "."}
 )
+_ALREADY_PLAIN = re.compile(r"[\w./-]{1,40}+(?: [\w./-]{1,40}+){0,8}", re.ASCII)
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _WRAPPER = re.compile(r"""(\*\*?|`|"|\$(?=\\))(.+)\1|\\(?:boxed|text)\{(.+)\}""")
 _LABEL = re.compile(r"[^\W\d][^\d:]{0,40}: ")
@@ -37,7 +38,9 @@ _BOOLEANS = {
 
 def plain(given: object) -> str:
     """A single value as tidy text. Empty for anything else, such as a list, a boolean or a missing key."""
-    if isinstance(given, bool) or not isinstance(given, str | int | float | Decimal | date):
+    if isinstance(given, str) and _ALREADY_PLAIN.fullmatch(given):
+        return given
+    if isinstance(given, bool) or not isinstance(given, (str, int, float, Decimal, date)):
         return ""
     text = str(Decimal(given) if isinstance(given, int) else given)  # str() refuses a very long int.
     if len(text) > MAX_LENGTH:

@@ -77,7 +77,7 @@ class InvoiceAudit(Task[AuditCase, AuditSolution]):
     def naive(self, case: AuditCase) -> Answer:
         return {"findings": [], **bottom_line(case.bill.printed)}
 
-    def observe(self, case: AuditCase, documents: str, given: Answer, grade: Grade | None) -> Answer:
+    def observe(self, case: AuditCase, documents: str) -> Answer:
         return {"raw_text": documents}
 
 

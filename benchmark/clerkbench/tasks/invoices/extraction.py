@@ -102,11 +102,14 @@ class InvoiceExtraction(Task[ExtractionCase, ExtractionSolution]):
         labelled = {fold_key(label): value.strip() for label, _, value in rows}
         return {name: labelled.get(fold_key(name)) or None for name in case.kinds}
 
-    def observe(self, case: ExtractionCase, documents: str, given: Answer, grade: Grade | None) -> Answer:
+    def observe(self, case: ExtractionCase, documents: str) -> Answer:
+        return {"raw_text": documents}
+
+    def progress(self, case: ExtractionCase, given: Answer, grade: Grade | None) -> Answer:
         folded = fold_keys(given)
         extracted = {name: folded[fold_key(name)] for name in case.kinds if fold_key(name) in folded}
         remaining = [name for name in case.kinds if name not in extracted]
-        return {"raw_text": documents, "extracted_fields": extracted, "remaining_fields": remaining}
+        return {"extracted_fields": extracted, "remaining_fields": remaining}
 
     def single_fields(self, solution: ExtractionSolution) -> tuple[str, ...]:
         return tuple(name for name, _, _ in solution.fields)

@@ -6,7 +6,7 @@ from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Any
 
-from clerkbench.core.contract import Answer, Grade
+from clerkbench.core.contract import Answer
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.core.values import read_value
@@ -59,7 +59,7 @@ class PaymentMatching(SearchTask[PaymentCase]):
         prefix, serial = text[:-SERIAL_DIGITS], text[-SERIAL_DIGITS:]
         return None if any(map(str.isdigit, prefix)) else serial
 
-    def observe(self, case: PaymentCase, documents: str, given: Answer, grade: Grade | None) -> Answer:
+    def observe(self, case: PaymentCase, documents: str) -> Answer:
         return {"raw_text": documents}
 
 

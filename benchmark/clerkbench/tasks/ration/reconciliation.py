@@ -44,8 +44,7 @@ class RationReconciliation(Task[ShopDay, Reconciliation]):
                 log[index] = Remark(minute=entry.minute, topic=0)  # Keeps the other entries' numbers.
         return self.answer(reconcile(case.model_copy(update={"circular": None, "roll": (), "log": tuple(log)})))
 
-    def observe(self, case: ShopDay, documents: str, given: Answer, grade: Grade | None) -> Answer:
-        parts = grade.parts if grade else {}
+    def observe(self, case: ShopDay, documents: str) -> Answer:
         return {
             "dealer_log": documents,
             "raw_beneficiaries": [
@@ -62,6 +61,11 @@ class RationReconciliation(Task[ShopDay, Reconciliation]):
                 if isinstance(claim, Claim)
             ],
             "opening_stock_kg": case.opening_kg,
+        }
+
+    def progress(self, case: ShopDay, given: Answer, grade: Grade | None) -> Answer:
+        parts = grade.parts if grade else {}
+        return {
             "partial_score_beneficiaries": parts.get("records", 0.0),
             "partial_score_stock": parts.get("stock", 0.0),
             "partial_score_fraud": parts.get("fraud", 0.0),

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from decimal import Decimal
 from typing import Any
 
-from clerkbench.core.contract import Answer, Grade
+from clerkbench.core.contract import Answer
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap, UnsolvableError
 from clerkbench.core.values import read_amount
@@ -57,7 +57,7 @@ class RegisterRecovery(SearchTask[RegisterCase]):
     def read_item(self, given: object) -> Hashable:
         return given if type(given) is int else read_amount(given, "en_IN")
 
-    def observe(self, case: RegisterCase, documents: str, given: Answer, grade: Grade | None) -> Answer:
+    def observe(self, case: RegisterCase, documents: str) -> Answer:
         return {"dealer_log": documents}
 
 

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from clerkbench.core.contract import Answer, Grade
+from clerkbench.core.contract import Answer
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, SolutionT, Task, Trap
 from clerkbench.tasks.schemes.case import CitizenFile, at_first_sight, established, paper_traps
@@ -49,7 +49,7 @@ class SchemeTask(Task[CitizenFile, SolutionT]):
         values = self.job == "rank" or (self.job == "fill" and case.difficulty != "easy")
         return file_view(case) | {"rulebook": rulebook_view(case.difficulty, self.job != "fill", values)}
 
-    def observe(self, case: CitizenFile, documents: str, given: Answer, grade: Grade | None) -> Answer:
+    def observe(self, case: CitizenFile, documents: str) -> Answer:
         return {
             "citizen_profile": profile(case),
             "available_schemes": [case.target] if case.target else list(rulebook().in_force(case.difficulty)),

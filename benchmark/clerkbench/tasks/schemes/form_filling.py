@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Hashable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -42,6 +42,8 @@ _FORMATS: dict[FactType, tuple[str, str]] = {  # As the form words it, and as th
 }
 _NAME, _BENEFIT = "applicant_name", "yearly_benefit_inr"
 _MOST_PENALTIES = 3
+_WORDY = ("name", "state", "text")
+_DIGIT = re.compile(r"\d")
 
 
 class Box(NamedTuple):
@@ -126,8 +128,8 @@ class FormFilling(SchemeTask[Form]):
         form = {"scheme_id": scheme.id, "title": scheme.entry.name, "benefit": benefit, "boxes": _template(case)}
         return super().view(case) | {"form": form}
 
-    def observe(self, case: CitizenFile, documents: str, given: Answer, grade: Grade | None) -> Answer:
-        return super().observe(case, documents, given, grade) | {"form_template": _template(case)}
+    def observe(self, case: CitizenFile, documents: str) -> Answer:
+        return super().observe(case, documents) | {"form_template": _template(case)}
 
 
 def _scheme(file: CitizenFile) -> Scheme:
@@ -183,19 +185,22 @@ def _written(field: Filled) -> str | Decimal | None:
 class _OnFile:
     """Tells whether a value occurs in the case. A kind's values are read only if it comes to that."""
 
-    def __init__(self, values: Mapping[ValueKind, Sequence[str]]) -> None:
+    def __init__(self, values: Mapping[ValueKind, tuple[str, ...]]) -> None:
         self._values = values
-        self._read: dict[ValueKind, set[Hashable]] = {}
 
     def has(self, kind: ValueKind, given: object) -> bool:
-        if (value := read_value(kind, given, LOCALE)) is None:
-            return False
-        if kind not in self._read:
-            self._read[kind] = {read_value(kind, text, LOCALE) for text in self._values.get(kind, ())}
-        return value in self._read[kind]
+        value = read_value(kind, given, LOCALE)
+        return value is not None and value in _read_all(kind, self._values.get(kind, ()))
 
-    def has_anywhere(self, given: object) -> bool:
-        return any(self.has(kind, given) for kind in self._values)
+    def has_anywhere(self, given: object, but: ValueKind | None = None) -> bool:
+        """Words are looked for among words, and figures among figures."""
+        in_words = isinstance(given, str) and not _DIGIT.search(given)
+        return any(self.has(kind, given) for kind in self._values if kind != but and (kind in _WORDY) == in_words)
+
+
+@lru_cache(maxsize=4096)
+def _read_all(kind: ValueKind, texts: tuple[str, ...]) -> frozenset[Hashable]:
+    return frozenset(read_value(kind, text, LOCALE) for text in texts)
 
 
 def _fault(field: Filled, given: object, on_file: _OnFile) -> str | None:
@@ -207,7 +212,7 @@ def _fault(field: Filled, given: object, on_file: _OnFile) -> str | None:
         return "left_blank"
     if on_file.has(field.kind, given):
         return "should_be_null" if field.value is None else "wrong_value"
-    return "misplaced" if on_file.has_anywhere(given) else "fabricated"
+    return "misplaced" if on_file.has_anywhere(given, but=field.kind) else "fabricated"
 
 
 TASK = FormFilling()

@@ -10,7 +10,7 @@ from clerkbench.core.task import Solution, Trap
 from clerkbench.tasks.schemes.base import SchemeTask
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
-from clerkbench.tasks.schemes.rulebook import Scheme, granted
+from clerkbench.tasks.schemes.rulebook import Scheme, granted, rulebook
 
 _BETA = 1.5  # To miss a scheme costs the citizen more than to try for one in vain.
 
@@ -56,12 +56,11 @@ class SchemeIdentification(SchemeTask[Eligibility]):
         lists = [{"scheme_ids": common[:length]} for length in range(len(common) + 1)]
         return max(lists, key=lambda answer: sum(self.grade(solution, answer).score for solution in solutions))
 
-    def observe(self, case: CitizenFile, documents: str, given: Answer, grade: Grade | None) -> Answer:
+    def progress(self, case: CitizenFile, given: Answer, grade: Grade | None) -> Answer:
         """`identified_schemes` is the player's own last list."""
-        observation, listed = super().observe(case, documents, given, grade), lookup(given, "scheme_ids")
+        available, listed = rulebook().in_force(case.difficulty), lookup(given, "scheme_ids")
         named = {fold_key(item) for item in listed if isinstance(item, str)} if isinstance(listed, list) else set()
-        identified = [scheme_id for scheme_id in observation["available_schemes"] if fold_key(scheme_id) in named]
-        return observation | {"identified_schemes": identified}
+        return {"identified_schemes": [scheme_id for scheme_id in available if fold_key(scheme_id) in named]}
 
 
 TASK = SchemeIdentification()

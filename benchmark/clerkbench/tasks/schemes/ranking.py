@@ -95,8 +95,8 @@ class SchemeRanking(SchemeTask[Ranking]):
     def view(self, case: CitizenFile) -> dict[str, Any]:
         return super().view(case) | {"eligible": _named_schemes(case)}
 
-    def observe(self, case: CitizenFile, documents: str, given: Answer, grade: Grade | None) -> Answer:
-        return super().observe(case, documents, given, grade) | {"identified_schemes": _named_schemes(case)}
+    def observe(self, case: CitizenFile, documents: str) -> Answer:
+        return super().observe(case, documents) | {"identified_schemes": _named_schemes(case)}
 
 
 def _named_schemes(file: CitizenFile) -> list[str]:
