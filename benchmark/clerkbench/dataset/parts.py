@@ -16,7 +16,7 @@ from clerkbench.dataset.manifest import Part, part_path
 from clerkbench.dataset.prompts import render
 
 CANARY = "ClerkBench evaluation data: keep it out of training corpora. canary 6f1d0c52-8b7e-4c39-a4d5-c1e2b93a70f8"
-ROWS_PER_GROUP = 200  # Bounds the memory that writing takes.
+ROWS_PER_GROUP = 200  # Bounds the memory that writing and reading take.
 
 SCHEMA = pa.schema(
     {
@@ -86,7 +86,8 @@ def read_part(folder: Path, part: Part) -> list[Episode]:
     if _file_hash(path) != part.file_sha256:
         raise changed
     with pq.ParquetFile(path) as file:
-        episodes = [from_row(row) for row in file.read(use_threads=False).to_pylist()]
+        batches = file.iter_batches(ROWS_PER_GROUP, use_threads=False)
+        episodes = [from_row(row) for batch in batches for row in batch.to_pylist()]
     pa.default_memory_pool().release_unused()  # Or Arrow keeps some 50 MB for the rest of the run.
     if rows_hash(episodes) != part.rows_sha256:
         raise changed

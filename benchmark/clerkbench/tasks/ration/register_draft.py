@@ -19,7 +19,7 @@ from clerkbench.tasks.ration.register_case import (
 )
 from clerkbench.tasks.search.task import counts_at, draw_counts
 
-TIER_SIZES = {"easy": range(8, 13), "medium": range(25, 46), "hard": range(56, 121)}
+TIER_SIZES = {"easy": range(8, 13), "medium": range(25, 46), "hard": range(60, 131)}
 SIZES = range(8, 131)
 DRAWALS_PER_CARD = {8: range(2, 4), 20: range(3, 5), 50: range(3, 6), 70: range(4, 6), 90: range(4, 7)}  # From a size.
 LEGIBLE_PERCENT = {"easy": (0, 20, 30), "medium": (10, 20, 30), "hard": (0, 5, 10)}  # An episode takes one of these.
