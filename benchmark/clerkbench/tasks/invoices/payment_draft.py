@@ -23,8 +23,8 @@ from clerkbench.tasks.invoices.style import draw_country, draw_style
 from clerkbench.tasks.invoices.terms import Terms, draw_terms
 from clerkbench.tasks.search.task import counts_at, draw_counts
 
-TIER_SIZES = {"easy": range(7, 11), "medium": range(15, 31), "hard": range(40, 73)}
-SIZES = range(7, 81)
+TIER_SIZES = {"easy": range(7, 11), "medium": range(15, 31), "hard": range(56, 101)}
+SIZES = range(7, 101)
 ITEMS_PER_PAYMENT = {7: range(2, 4), 15: range(3, 5), 31: range(4, 6), 50: range(5, 7)}  # From a size.
 QUOTING_PERCENT = {"easy": 35, "medium": 60, "hard": 25}  # Payments that quote one of their documents.
 
