@@ -1,0 +1,65 @@
+"""The shipped release: frozen, valid, rebuilt by the code, and readable by Hugging Face Datasets."""
+
+import os
+
+import datasets
+import pytest
+
+import clerkbench
+from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.dataset import verification
+from clerkbench.dataset.loading import open_dataset
+from clerkbench.dataset.parts import CANARY, rows_hash
+from clerkbench.dataset.shipped import shipped
+from clerkbench.tasks import TASK_NAMES
+
+REBUILD_A_SAMPLE = """
+from clerkbench.dataset.building import release_series
+from clerkbench.dataset.parts import rows_hash
+print(rows_hash(series.episode(0) for series in release_series()))
+"""
+
+
+def test_the_release_is_the_frozen_one():
+    assert open_dataset().manifest.digest == "e057372556e45cf0f2be9a184596c0a426dd4701927c25d83f1df1774148186e"
+    assert (len(clerkbench.load()), len(clerkbench.load(split="dev"))) == (2400, 240)
+    assert sum(path.stat().st_size for path in shipped("data").rglob("*")) <= 15_000_000
+
+
+def test_the_release_passes_every_check():
+    verdicts = dict(verification.verify(None))
+    assert [verdict.holds for verdict in verdicts.values()] == [True] * 8, verdicts
+
+
+@pytest.mark.parametrize("hash_seed", ["1", "2"])
+def test_the_generators_rebuild_a_sample(command, hash_seed):
+    rebuilt = command("python", "-c", REBUILD_A_SAMPLE, env=os.environ | {"PYTHONHASHSEED": hash_seed})
+    stored = (episode for _, episode in open_dataset().rows() if episode.id.endswith("-000"))
+    assert rebuilt.stdout.strip() == rows_hash(stored), rebuilt.stderr
+
+
+def test_held_out_layouts_occur_in_every_task_and_only_in_test():
+    held_out = {(split, e.task) for split, e in open_dataset().rows() if "held_out_layout" in e.tags}
+    assert held_out == {("test", task) for task in TASK_NAMES}
+
+
+def test_no_training_key_meets_a_test_episode():
+    for episode in clerkbench.load(difficulty="easy", limit=len(TASK_NAMES)):
+        assert clerkbench.generate(episode.task, "easy", "000").case != episode.case
+
+
+def test_an_export_is_the_same_dataset_and_every_config_loads(command, tmp_path, monkeypatch):
+    monkeypatch.setattr(datasets.config, "HF_UPDATE_DOWNLOAD_COUNTS", False)
+    assert command("clerkbench", "dataset", "export", "copy").returncode == 0
+    assert open_dataset(tmp_path / "copy").manifest.digest == open_dataset().manifest.digest
+    assert (tmp_path / "copy/README.md").read_bytes() == (shipped("data") / "README.md").read_bytes()
+
+    def load(folder, *config):
+        return datasets.load_dataset(str(folder), *config, split="test", cache_dir=str(tmp_path / "cache"))
+
+    for config in (*TASK_NAMES, *DIFFICULTIES):
+        rows = load(tmp_path / "copy", config)
+        column, size = ("task", 300) if config in TASK_NAMES else ("difficulty", 800)
+        assert list(rows[column]) == [config] * size
+    row, episode = load(shipped("data"))[-1], clerkbench.load()[-1]
+    assert (row["prompt"], row["answer"], row["canary"]) == (clerkbench.render(episode), episode.answer, CANARY)
