@@ -120,7 +120,8 @@ def _introduce(model: str, provider: str) -> bool:
     try:
         litellm.get_model_info(model)
     except Exception:
-        row = {"input_cost_per_token": 0, "output_cost_per_token": 0, "litellm_provider": provider, "mode": "chat"}
+        # We never read litellm's costs. A price of zero would make it search for the reason after every call.
+        row = {"input_cost_per_token": 1e-12, "litellm_provider": provider, "mode": "chat"}
         litellm.register_model({model: row})
         return True
     return False
