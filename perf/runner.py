@@ -1,7 +1,7 @@
 """Times whole runs of ClerkBench, Inspect AI and lm-eval against one mock server.
 
-    uv venv /tmp/peers && uv pip install -p /tmp/peers inspect-ai==0.3.299 openai "lm-eval[api]==0.4.13"
-    python perf/runner.py --peers /tmp/peers
+    uv venv ../peers && uv pip install -p ../peers inspect-ai==0.3.299 openai "lm-eval[api]==0.4.13"
+    python perf/runner.py --peers ../peers
 
 ClerkBench's time includes grading and reports. Each leg first runs once on a few prompts, untimed, so that its bytecode
 is compiled. A leg counts only if the server served every call. Needs Linux or macOS.
