@@ -5,19 +5,28 @@ from typing import Any
 
 from clerkbench.core.contract import DIFFICULTIES, Episode
 from clerkbench.core.draw import Draw
-from clerkbench.core.errors import InputError, one_of
+from clerkbench.core.errors import InputError, one_of, whole_number
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.task import TRAP_TAG, Record, Task
 from clerkbench.dataset.prompts import shipped_templates
-from clerkbench.tasks import get_task
+from clerkbench.tasks import TASK_NAMES, get_task
 
 
 def generate(
     task: str, difficulty: str, key: str | int, size: int | None = None, options: Mapping[str, str] | None = None
 ) -> Episode:
     """A training episode: a pure function of its arguments, which no key can steer into `test` or `dev`."""
+    chosen = get_task(one_of("task", task, TASK_NAMES))
+    for name, value in (options or {}).items():
+        if name not in chosen.reset_options or not isinstance(value, str):
+            takes = f"only {', '.join(chosen.reset_options)}, as text" if chosen.reset_options else "no options"
+            raise InputError(f"{chosen.name} takes {takes}.")
     draw = Draw(
-        get_task(task).name, one_of("difficulty", difficulty, DIFFICULTIES), str(key), size=size, options=options or {}
+        chosen.name,
+        one_of("difficulty", difficulty, DIFFICULTIES),
+        key if isinstance(key, str) else str(whole_number("key, unless it is text,", key)),
+        size=None if size is None else whole_number("size", size),
+        options=options or {},
     )
     return draw_episode(draw, "train")
 

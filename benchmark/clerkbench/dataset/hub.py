@@ -10,7 +10,7 @@ from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RepositoryNotFoundError, RevisionNotFoundError
 
 from clerkbench.core.errors import InputError
-from clerkbench.dataset.manifest import MANIFEST, read_manifest
+from clerkbench.dataset.manifest import MANIFEST, UnreachableError, read_manifest
 
 _ADDRESS = re.compile(r"hf://(?:datasets/)?(?P<repository>[^/@]+/[^/@]+)/?(?:@(?P<revision>.+))?")
 
@@ -19,7 +19,7 @@ def download(address: str) -> tuple[str, Path]:
     """The address pinned to its commit, and the cached folder. With no network, the cache answers."""
     match = _ADDRESS.fullmatch(address)
     if not match:
-        raise InputError(f"Write a Hub dataset as hf://org/name@revision, not {address}.")
+        raise UnreachableError(f"Write a Hub dataset as hf://org/name@revision, not {address}.")
     repository, revision = match.groups()
     with hub_errors(repository):
         # The manifest comes first, so that naming somebody else's huge dataset downloads none of it.
@@ -42,14 +42,16 @@ def hub_errors(repository: str) -> Iterator[None]:
     try:
         yield
     except RevisionNotFoundError:
-        raise InputError(f"The Hub dataset {repository} has no such revision.") from None
+        raise UnreachableError(f"The Hub dataset {repository} has no such revision.") from None
     except RepositoryNotFoundError:
-        raise InputError(f"The Hub shows no dataset {repository}. If it is private, set HF_TOKEN.") from None
+        raise UnreachableError(f"The Hub shows no dataset {repository}. If it is private, set HF_TOKEN.") from None
     except HfHubHTTPError as error:
         status = error.response.status_code
         mend = " Set HF_TOKEN to a token with access to it." if status in (401, 403) else ""
-        raise InputError(f"The Hub answered {status} for {repository}: {error.server_message or ''}{mend}") from None
+        raise UnreachableError(
+            f"The Hub answered {status} for {repository}: {error.server_message or ''}{mend}"
+        ) from None
     except HFValidationError as error:
-        raise InputError(str(error)) from None
+        raise UnreachableError(str(error)) from None
     except (OSError, httpx2.TransportError) as error:
-        raise InputError(f"Cannot reach {repository} on the Hub: {str(error).partition(chr(10))[0]}") from None
+        raise UnreachableError(f"Cannot reach {repository} on the Hub: {str(error).partition(chr(10))[0]}") from None

@@ -15,6 +15,10 @@ CARD = "README.md"
 Origin = Literal["release", "generated", "secret", "imported"]
 
 
+class UnreachableError(InputError):
+    """The source names nothing that can be opened, which says nothing of a dataset's health."""
+
+
 class Part(BaseModel):
     """One Parquet file: one task at one difficulty in one split."""
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from clerkbench.core.contract import DIFFICULTIES, Episode
-from clerkbench.core.errors import InputError, one_of
+from clerkbench.core.errors import InputError, one_of, whole_number
 from clerkbench.tasks import TASK_NAMES
 
 SPLITS = ("test", "dev", "train")
@@ -27,7 +27,7 @@ class Selection:
         cls, task: Names = None, difficulty: Names = None, split: str = "test", limit: int | None = None
     ) -> "Selection":
         """Check a user's filters, and put them in one order so that equal selections compare equal."""
-        if limit is not None and limit < 1:
+        if limit is not None and (limit := whole_number("limit", limit)) < 1:
             raise InputError(f"The limit must be 1 or more, not {limit}.")
         tasks, difficulties = _chosen("task", task, TASK_NAMES), _chosen("difficulty", difficulty, DIFFICULTIES)
         return cls(tasks, difficulties, one_of("split", split, SPLITS), limit)
@@ -49,7 +49,10 @@ class Selection:
 
 
 def _chosen(what: str, given: Names, choices: tuple[str, ...]) -> tuple[str, ...]:
-    names = {one_of(what, name, choices) for name in ([given] if isinstance(given, str) else given or ())}
+    if given is None:
+        return ()
+    listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    names = {one_of(what, name, choices) for name in listed}
     return () if len(names) == len(choices) else tuple(choice for choice in choices if choice in names)
 
 

@@ -47,9 +47,7 @@ def _commit(api: HfApi, repo_id: str, folder: Path, manifest: Manifest) -> str:
         ours = read_manifest(previous).own_files(previous / CARD) & existing
     files = manifest.own_files(folder / CARD)
     if foreign := files & existing - ours:
-        raise InputError(
-            f"{min(foreign)} in {repo_id} is not as ClerkBench wrote it. Remove it there first."
-        )
+        raise InputError(f"{min(foreign)} in {repo_id} is not as ClerkBench wrote it. Remove it there first.")
     additions = [CommitOperationAdd(file, folder / file) for file in sorted(files)]
     deletions = [CommitOperationDelete(file) for file in sorted(ours - files)]
     message = f"Upload {manifest.label}"

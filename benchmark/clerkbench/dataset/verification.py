@@ -11,6 +11,7 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.task import UnsolvableError
 from clerkbench.dataset.baselines import BASELINES
 from clerkbench.dataset.loading import open_dataset
+from clerkbench.dataset.manifest import UnreachableError
 from clerkbench.dataset.parallel import in_parallel
 from clerkbench.dataset.selection import Cell
 from clerkbench.tasks import TASK_NAMES, get_task
@@ -35,6 +36,8 @@ def verify(source: str | Path | None) -> Iterator[tuple[str, Verdict]]:
     try:
         dataset = open_dataset(source)
         rows = list(dataset.rows())
+    except UnreachableError:
+        raise
     except InputError as error:
         yield "Hashes match", Verdict(False, str(error))
         return

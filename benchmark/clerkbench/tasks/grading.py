@@ -4,17 +4,27 @@ from dataclasses import replace
 from typing import Any
 
 from clerkbench.core.contract import Episode, Grade, Mistake
+from clerkbench.core.errors import InputError
 from clerkbench.core.reply import find_answer
 from clerkbench.tasks import get_task
 
 GRADER_VERSION = 1  # Raise it with any change that can move a score.
 
 
-def grade(episode: Episode, reply_text: str) -> Grade:
-    found = find_answer(reply_text)
+def grade(episode: Episode, reply_text: str | None) -> Grade:
+    """None, which providers give for an empty reply, holds no answer."""
+    check_episode(episode)
+    if not isinstance(reply_text, str | None):
+        raise InputError(f"A reply is text, not {type(reply_text).__name__}. For an answer object, use json.dumps.")
+    found = find_answer(reply_text or "")
     if found is None:
         return Grade(0.0, {}, (Mistake("reply", "a JSON object", None, "unparseable"),), parsed=False)
     return replace(get_task(episode.task).grade(solution_of(episode), found.answer), bare=found.bare)
+
+
+def check_episode(given: object) -> None:
+    if not isinstance(given, Episode):
+        raise InputError(f"Pass one episode from clerkbench.load or clerkbench.generate, not {type(given).__name__}.")
 
 
 def case_of(episode: Episode) -> Any:
