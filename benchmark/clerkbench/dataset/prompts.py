@@ -1,24 +1,31 @@
 """Printing a case through its task's jinja2 template."""
 
-from functools import cache
+from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, TemplateSyntaxError
+from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined, nodes
+from jinja2.exceptions import TemplateError, TemplateSyntaxError
+from jinja2.runtime import Context
 
 from clerkbench.core.contract import Episode, Message
-from clerkbench.core.errors import InputError, one_of
+from clerkbench.core.errors import InputError
 from clerkbench.dataset.shipped import shipped
 from clerkbench.tasks import TASK_NAMES, get_task
-from clerkbench.tasks.grading import case_of
+from clerkbench.tasks.grading import case_of, check_episode
+
+_BLOCKS = ("instructions", "documents")
 
 
 class Templates:
     """`<task>.j2` has an `instructions` block and a `documents` block, or neither and is one user message."""
 
     def __init__(self, *folders: Path) -> None:
+        originals = PrefixLoader({"shipped": FileSystemLoader(shipped("prompts"))})
         self.jinja = Environment(
-            loader=FileSystemLoader(folders, encoding="utf-8-sig"),
+            loader=ChoiceLoader([FileSystemLoader(folders, encoding="utf-8-sig"), originals]),
             undefined=StrictUndefined,
             trim_blocks=True,
             lstrip_blocks=True,
@@ -27,12 +34,23 @@ class Templates:
 
     def print_case(self, task: str, case: object) -> tuple[str, str]:
         template = self.jinja.get_template(f"{task}.j2")
-        view = get_task(task).view(case)
-        if "documents" not in template.blocks:
-            return "", template.render(view).strip()
-        context = template.new_context(view)
-        printed = {name: "".join(block(context)) for name, block in template.blocks.items()}
-        return printed.get("instructions", "").strip(), printed["documents"].strip("\n").rstrip()
+        context = template.new_context(get_task(task).view(case))
+        printed: dict[str, str] = {}
+
+        def set_aside(name: str, context: Context) -> Iterator[str]:
+            printed[name] = "".join(context.blocks[name][1](context))
+            return iter(())
+
+        # Overriding the two blocks, as a child template would, leaves `extends`, `super` and top-level macros working.
+        for name in _BLOCKS:
+            context.blocks.setdefault(name, []).insert(0, partial(set_aside, name))
+        outside = "".join(template.root_render_func(context)).strip()
+        if outside and "documents" in printed:
+            raise TemplateError(f"{outside[:40]!r} stands outside the blocks named instructions and documents")
+        documents = printed.get("documents", outside).strip("\n").rstrip()
+        if not documents:
+            raise TemplateError("the user message is empty")
+        return printed.get("instructions", "").strip(), documents
 
 
 @cache
@@ -44,40 +62,61 @@ class OwnPrompts:
     """A user's templates. Each replaces the shipped file of its name; the rest stay as shipped."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
+        self.folder = Path(folder).expanduser()
+        if not self.folder.is_dir():
+            raise InputError(f"{self.folder} is not a folder. Name the folder that holds your templates.")
         self._templates = Templates(self.folder, shipped("prompts"))
         names = [name for name in FileSystemLoader(self.folder).list_templates() if "/." not in f"/{name}"]
-        if not names:
+        meant = [name for name in names if not Path(name).name.startswith("_")]
+        if not meant:
             raise InputError(f"There is no template in {self.folder}. Name each after its task, as TASK.j2.")
-        known = shipped_templates().jinja.list_templates()
-        for name in names:
-            if name not in known and not Path(name).name.startswith("_"):
-                task = one_of("task for the template", name.split(".")[0], TASK_NAMES)
-                raise InputError(f"The template {self.folder / name} matches no task. Name it {task}.j2.")
+        known = FileSystemLoader(shipped("prompts")).list_templates()
+        for name in meant:
+            if name not in known:
+                close = get_close_matches(name, known, n=1)
+                mend = f"Name it {close[0]}" if close else "Name it TASK.j2"
+                raise InputError(
+                    f"The template {self.folder / name} matches no task. {mend}, or start its name with _ if it is "
+                    f"no task's template. The tasks: {', '.join(TASK_NAMES)}."
+                )
         self.digest = sha256(repr([(name, self._source(name)) for name in names]).encode()).hexdigest()
 
     def _source(self, name: str) -> str:
         try:
             source = (self.folder / name).read_text(encoding="utf-8-sig")
-            self._templates.jinja.parse(source)
+            tree = self._templates.jinja.parse(source)
+            _check_nothing_is_dropped(tree)
         except TemplateSyntaxError as error:
             raise InputError(f"{self.folder / name}, line {error.lineno}: {error.message}") from None
         except UnicodeDecodeError:
             raise InputError(f"{self.folder / name} is not UTF-8 text. Save it as UTF-8.") from None
+        except OSError as error:
+            raise InputError(f"Cannot read {self.folder / name}: {error.strerror}.") from None
         return source
 
     def render(self, episode: Episode) -> list[Message]:
+        case = case_of(episode)
         try:
-            return _messages(*self._templates.print_case(episode.task, case_of(episode)))
-        except (TemplateError, TypeError, ValueError, ArithmeticError) as error:
-            variables = ", ".join(get_task(episode.task).view(case_of(episode)))
-            raise InputError(
-                f"The templates in {self.folder} fail on {episode.id}: {error}. They can use: {variables}."
-            ) from None
+            return _messages(*self._templates.print_case(episode.task, case))
+        except RecursionError:
+            fault = f'one includes itself. To build on the shipped one, name it "shipped/{episode.task}.j2"'
+        except Exception as error:  # A template is a program, and can raise anything.
+            fault = str(error).rstrip(".") if isinstance(error, TemplateError) else repr(error)
+        variables = ", ".join(get_task(episode.task).view(case))
+        raise InputError(f"The templates in {self.folder} fail on {episode.id}: {fault}. They can use: {variables}.")
+
+
+def _check_nothing_is_dropped(tree: nodes.Template) -> None:
+    """jinja2 silently skips what a template prints outside its blocks, once it extends another."""
+    if tree.find(nodes.Extends):
+        for node in (child for output in tree.body if isinstance(output, nodes.Output) for child in output.nodes):
+            if not isinstance(node, nodes.TemplateData) or node.data.strip():
+                raise TemplateSyntaxError("after `extends`, text outside a block is never printed.", node.lineno)
 
 
 def render(episode: Episode, prompts: OwnPrompts | str | Path | None = None) -> list[Message]:
     """The chat messages for an episode: those stored with it, or its case printed through other templates."""
+    check_episode(episode)
     if prompts is None:
         return _messages(episode.instructions, episode.documents)
     return (prompts if isinstance(prompts, OwnPrompts) else OwnPrompts(prompts)).render(episode)
