@@ -1,6 +1,7 @@
 """`clerkbench dataset ...`"""
 
 import os
+import signal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
 
 dataset_app = typer.Typer(help="Build, check, share and import datasets.", no_args_is_help=True)
 dataset_app.command("import")(import_invoices)
+
+
+@dataset_app.callback()
+def _stop_tidily() -> None:
+    # `kill` and a scheduler's time limit then act as Ctrl-C does, and leave no unfinished files.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
 
 
 @dataset_app.command()
@@ -48,6 +55,8 @@ def verify(
 
     from clerkbench.dataset import verification
 
+    if folder and dataset:
+        raise InputError("Name the dataset once: as SOURCE or with --dataset.")
     verdicts = dict(verification.verify(folder or dataset))
     results = {True: "[green]ok", False: "[red]FAILED", None: "[dim]skipped"}
     table = Table("Check", "Result", Column("Found", overflow="fold"), box=None)

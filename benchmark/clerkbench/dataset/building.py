@@ -1,6 +1,7 @@
 """Which keys make up the release, a training set and a private test split."""
 
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -72,7 +73,8 @@ def build_fresh(folder: Path, selection: Selection, start: int, size: int | None
 def _write(folder: Path, name: str, origin: Origin, plan: list[Series]) -> Manifest:
     jobs: Iterator[tuple[Series, int]] = ((series, number) for series in plan for number in series.numbers)
     total = sum(len(series.numbers) for series in plan)
-    return write_dataset(folder, name, origin, in_parallel(_row, jobs, total, "Generating"))
+    with closing(in_parallel(_row, jobs, total, "Generating")) as rows:  # A failed write stops the workers at once.
+        return write_dataset(folder, name, origin, rows)
 
 
 def _row(job: tuple[Series, int]) -> tuple[str, Episode]:
