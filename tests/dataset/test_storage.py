@@ -74,6 +74,22 @@ def test_a_release_and_another_kind_of_dataset_are_not_replaced(tmp_path):
         write_dataset(tmp_path, "small", "generated", rows(2))
 
 
+def test_an_edited_part_stays(folder):
+    (folder / "test/invoice_extraction-easy.parquet").write_text("mine")
+    before = contents(folder)
+    with pytest.raises(InputError, match="another folder"):
+        write_dataset(folder, "small", "generated", rows(3))
+    assert contents(folder) == before
+
+
+def test_a_private_split_is_replaced_only_by_itself(tmp_path):
+    for _ in range(2):
+        write_dataset(tmp_path, "small", "secret", rows(1))
+    with pytest.raises(InputError, match="only its secret"):
+        write_dataset(tmp_path, "small", "secret", rows(2))
+    assert clerkbench.load(dataset=tmp_path) == [rows(1)[0][1]]
+
+
 def test_a_limit_is_even_and_a_smaller_one_is_a_subset():
     previous = set()
     for limit in (1, 5, 8, 11, 24, 31):

@@ -73,7 +73,7 @@ def write_part(folder: Path, split: str, task: str, difficulty: str, episodes: I
         difficulty=difficulty,
         episodes=count,
         rows_sha256=running.hexdigest(),
-        file_sha256=_file_hash(path),
+        file_sha256=file_hash(path),
     )
 
 
@@ -83,7 +83,7 @@ def read_part(folder: Path, part: Part) -> list[Episode]:
     if not path.is_file():
         raise InputError(f"{path} is missing. Fetch or build the dataset again.")
     changed = InputError(f"{path} does not match its hash in the manifest. Fetch or build the dataset again.")
-    if _file_hash(path) != part.file_sha256:
+    if file_hash(path) != part.file_sha256:
         raise changed
     with pq.ParquetFile(path) as file:
         batches = file.iter_batches(ROWS_PER_GROUP, use_threads=False)
@@ -101,7 +101,7 @@ def rows_hash(episodes: Iterable[Episode]) -> str:
     return running.hexdigest()
 
 
-def _file_hash(path: Path) -> str:
+def file_hash(path: Path) -> str:
     with path.open("rb") as file:
         return file_digest(file, "sha256").hexdigest()
 

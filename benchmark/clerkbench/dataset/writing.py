@@ -10,21 +10,22 @@ from clerkbench.core.contract import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.card import dataset_card
 from clerkbench.dataset.manifest import CARD, MANIFEST, Manifest, Origin, read_manifest
-from clerkbench.dataset.parts import CANARY, write_part
+from clerkbench.dataset.parts import CANARY, file_hash, write_part
 
 Rows = Iterable[tuple[str, Episode]]  # (split, episode), with those of one split, task and difficulty together.
 
 
 def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows) -> Manifest:
+    folder = folder.expanduser()  # As `open_dataset` does; a shell leaves the ~ of --out=~/set alone.
     try:
         previous = _previous_dataset(folder, origin)
-        ours = previous.own_files(folder / CARD) if previous else set()
+        ours = _untouched_files(folder, previous) if previous else set()
         _refuse_foreign(folder, [CARD], ours)
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder, prefix=".unfinished-") as staging:
             manifest = _stage(Path(staging), name, origin, episodes)
-            if previous and origin == "release" and previous.name == name and previous.digest != manifest.digest:
-                raise InputError(f"{folder} holds {previous.label}, and a release never changes. Give it a new name.")
+            if previous and previous.digest != manifest.digest:
+                _refuse_to_lose(folder, previous, name)
             # The manifest goes first: after a crash it still names every file that a second try must replace.
             files = [MANIFEST, CARD, *(part.path for part in manifest.parts)]
             _refuse_foreign(folder, files, ours)
@@ -48,6 +49,22 @@ def _previous_dataset(folder: Path, origin: Origin) -> Manifest | None:
     if previous.origin != origin:
         raise InputError(f"{folder} holds another kind of dataset ({previous.origin}). Choose another folder.")
     return previous
+
+
+def _untouched_files(folder: Path, previous: Manifest) -> set[str]:
+    present = (part for part in previous.parts if (folder / part.path).is_file())
+    edited = {part.path for part in present if file_hash(folder / part.path) != part.file_sha256}
+    return previous.own_files(folder / CARD) - edited
+
+
+def _refuse_to_lose(folder: Path, previous: Manifest, name: str) -> None:
+    if previous.origin == "release" and previous.name == name:
+        raise InputError(f"{folder} holds {previous.label}, and a release never changes. Give it a new name.")
+    if previous.origin == "secret":
+        raise InputError(
+            f"{folder} holds another private split, {previous.label}, which only its secret could make again. "
+            "Choose another folder, or delete this one."
+        )
 
 
 def _refuse_foreign(folder: Path, files: Iterable[str], ours: set[str]) -> None:
