@@ -4,6 +4,7 @@ import dataclasses
 import json
 import subprocess
 import sys
+from decimal import Decimal
 
 import pytest
 from hypothesis import given
@@ -189,3 +190,12 @@ def test_the_loop_needs_no_extra_and_the_server_names_its_own():
     done = subprocess.run([sys.executable, "-c", script, "serve"], capture_output=True, text=True)
     assert (done.returncode, done.stdout) == (2, "0.0\n")
     assert 'pip install ".[env]"' in done.stderr
+
+
+def test_in_process_actions_take_decimals_and_refuse_bare_text():
+    answer = json.loads(clerkbench.generate("invoice_extraction", "easy", 1).answer, parse_float=Decimal)
+    assert isinstance(answer["Total"], Decimal)
+    assert reset(seed=1).step(answer).reward == 1
+    assert reset(seed=1).step({"field_name": "Total", "value": answer["Total"]}).reward == 0.99
+    with pytest.raises(clerkbench.InputError, match="To send text"):
+        reset(seed=1).step("{}")

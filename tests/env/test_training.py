@@ -26,6 +26,11 @@ def test_a_training_dataset_is_even_repeatable_and_new_with_each_seed():
     assert len({row["prompt"][-1]["content"] for row in [*rows, *others]}) == 32
 
 
+def test_a_small_training_dataset_is_even_over_difficulties():
+    rows = training_dataset(["invoice_audit", "invoice_extraction"], episodes=3)
+    assert sorted(rows["difficulty"]) == ["easy", "hard", "medium"]
+
+
 def test_the_reward_is_the_grade_for_chat_and_plain_completions():
     rows = training_dataset(difficulty="medium", episodes=len(TASK_NAMES))
     episodes, columns = [from_row(row) for row in rows], rows.to_dict()

@@ -1,10 +1,10 @@
 """What a step may send: a whole answer, or one field of it."""
 
-import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from clerkbench.core.errors import InputError
+from clerkbench.core.jsontext import to_json
 
 _ENVELOPE = ("episode_id", "action_type", "metadata", "timeout_s", "request_id")  # Never part of an answer.
 
@@ -26,6 +26,8 @@ class Action(NamedTuple):
 
 def read_action(sent: Mapping[str, Any]) -> Action:
     """`sent` is the action itself, or has it under "action"."""
+    if not isinstance(sent, Mapping):
+        raise InputError('An action is an object. To send text, use {"reply": text}.')
     flat = _unwrapped(sent)
     body = {key: value for key, value in flat.items() if key not in _ENVELOPE}
     return Action(_move(body), flat.get("action_type"), flat.get("episode_id"))
@@ -52,7 +54,7 @@ def _move(body: dict[str, Any]) -> WholeAnswer | OneField:
             raise InputError('A single field needs "field_name" as text and "value" as text, a number or null.')
         return OneField(body["field_name"], body["value"])
     # As text, an object takes the very path of a model's reply, so the two cannot score differently.
-    return WholeAnswer(json.dumps(body))
+    return WholeAnswer(to_json(body))
 
 
 def _check_keys(sent: Mapping[str, Any], main: str, *others: str) -> None:

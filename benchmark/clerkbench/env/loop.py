@@ -135,7 +135,7 @@ class Play:
             points = BAD_NAME
         else:
             given = self._given | {name: field.value}
-            graded = grade(self._episode, json.dumps(given))
+            graded = grade(self._episode, to_json(given))
             if not graded.parsed:
                 raise InputError("The value is not one that a JSON answer can hold.")
             self._given, self._grade, self.score = given, graded, graded.score

@@ -9,7 +9,7 @@ from datasets import Dataset
 from clerkbench.core.contract import DIFFICULTIES, Message
 from clerkbench.dataset.generation import generate
 from clerkbench.dataset.parts import to_row
-from clerkbench.dataset.selection import Names, Selection
+from clerkbench.dataset.selection import Names, Selection, in_turn
 from clerkbench.env.stored import grade_stored
 from clerkbench.tasks import TASK_NAMES
 
@@ -17,8 +17,8 @@ from clerkbench.tasks import TASK_NAMES
 def training_dataset(task: Names = None, difficulty: Names = None, episodes: int = 1000, seed: int = 0) -> Dataset:
     """Fresh `train` episodes, dealt evenly over the tasks and difficulties. Two seeds share none."""
     chosen = Selection.of(task, difficulty, "train", episodes)
-    cells = cycle(product(chosen.difficulties or DIFFICULTIES, chosen.tasks or TASK_NAMES))
-    made = (generate(name, tier, f"{seed}.{n}") for n, (tier, name) in zip(range(episodes), cells, strict=False))
+    cells = cycle(in_turn(product(chosen.tasks or TASK_NAMES, chosen.difficulties or DIFFICULTIES)))
+    made = (generate(name, tier, f"{seed}.{n}") for n, (name, tier) in zip(range(episodes), cells, strict=False))
     return Dataset.from_list([to_row(episode) for episode in made])
 
 
