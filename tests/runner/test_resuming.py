@@ -33,6 +33,35 @@ def test_an_unlabelled_endpoint_is_measured_afresh(bench):
     assert len(bench.requests) == 48
 
 
+def test_a_rerun_that_gets_no_reply_leaves_the_score_on_the_board_but_does_not_pass_for_it(bench, capsys):
+    assert bench.score() == 1
+    first = tables(bench.out)
+    bench.script(lambda request: Error(404))
+    row = bench.run().iloc[0]
+    assert math.isnan(row.score) and math.isnan(row.easy) and row.coverage == 0
+    assert "the board still shows its earlier measurement" in capsys.readouterr().err
+    assert tables(bench.out) == first
+    bench.script(lambda request: "Other weights now.")
+    assert bench.score() == 0
+
+
+def test_a_redo_after_a_rerun_that_got_no_reply_buys_only_that_outcome(bench):
+    bench.script(lambda request: "Hm." if bench.episode(request) < 6 else bench.right(request))
+    bench.run()
+    bench.script(lambda request: Error(404))
+    bench.run()
+    bench.script(bench.right)
+    bench.requests.clear()
+    assert bench.score(redo="unparseable") == 1
+    assert len(bench.requests) == 6
+
+
+def test_a_wrong_address_leaves_the_board_at_the_next_run(bench):
+    bench.script(lambda request: Error(404) if "typo" in request.path else bench.right(request))
+    assert bench.run(api_base=bench.provider.url + "/typo").coverage.item() == 0
+    assert bench.run()[["model", "score"]].to_numpy().tolist() == [["direct/fake", 1]]
+
+
 def test_a_hosted_model_is_reused_and_a_larger_limit_buys_only_the_rest(bench, hosted):
     hosted(limit=5)
     hosted(limit=12)

@@ -26,6 +26,7 @@ Model = str | Mapping[str, Any]  # A name, or an item of a config's `models`.
 class Result:
     board: "Board"
     account: str  # Of what this run's entries lack; empty if nothing.
+    outdated: list[str]  # The ids of those that got no reply, so that the board keeps an earlier measurement.
 
 
 def run(
@@ -67,7 +68,12 @@ def run(
     result = measure(settings, yes)
     if result.account:
         say(result.account)
-    return result.board.leaderboard
+    # A loop over checkpoints must not take the last one's figures for this one's.
+    frame = result.board.leaderboard.copy()
+    outdated = frame["entry"].isin(result.outdated)
+    frame.loc[outdated, frame.select_dtypes("number").columns.drop(["episodes", "repeats"])] = None
+    frame.loc[outdated, ["coverage", "first_reply", "last_reply", "note"]] = [0.0, "", "", "No score: no reply came."]
+    return frame
 
 
 def preview(settings: RunConfig) -> list[Estimate]:
@@ -90,7 +96,11 @@ def measure(settings: RunConfig, yes: bool) -> Result:
 
         board = build_board(plan.out, plan.dataset, plan.selection)
 
+    asked = {job.target.entry.id: job.target.entry.measurement for job in plan.jobs}
+    outdated = [s for s in board.sheets if s.kind == "model" and s.entry.id in missing]
+    outdated = [sheet for sheet in outdated if sheet.entry.measurement != asked[sheet.entry.id]]
     lines = list(missing.values())
+    lines += [f"{sheet.name} got no reply, so the board still shows its earlier measurement." for sheet in outdated]
     if lines:
         lines.append("The run is incomplete. The same command makes only the missing calls.")
     if plan.shard:
@@ -101,4 +111,4 @@ def measure(settings: RunConfig, yes: bool) -> Result:
             for entry in (job.target.entry for job in plan.jobs)
             if entry.id in board.incomplete and entry.id not in missing
         ]
-    return Result(board, "\n".join(lines))
+    return Result(board, "\n".join(lines), [sheet.entry.id for sheet in outdated])

@@ -13,7 +13,7 @@ from clerkbench.core.contract import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Names, Selection
-from clerkbench.runner.journal import JournalFile, journal_files, read_runs, read_stored, standing_index
+from clerkbench.runner.journal import JournalFile, journal_files, read_runs, read_stored, standing_index, unanswered
 from clerkbench.runner.messages import count
 from clerkbench.runner.records import Entry, Reply, Run
 from clerkbench.tasks import TASK_NAMES
@@ -34,11 +34,18 @@ class Journal:
 
     def entries(self, selection: Selection | None = None) -> dict[str, Entry]:
         """Each entry's newest measurement by its name, with the tries that were asked of it on this selection."""
+        return display_names([_newest(runs, selection) for runs in self._history.values()])
+
+    @cached_property
+    def _history(self) -> dict[str, list[tuple[Selection, Entry]]]:
+        """Each entry's runs. A measurement with no reply displaces none, and is listed only as the latest run's."""
+        empty = unanswered(self.files) if len(self.files) > 1 else set()
         history: dict[str, list[tuple[Selection, Entry]]] = {}
-        for _, run in self.files:
-            for entry in run.entries:
-                history.setdefault(entry.id, []).append((run.selection, entry))
-        return display_names([_newest(runs, selection) for runs in history.values()])
+        for file in self.files:
+            for entry in file.run.entries:
+                if (entry.id, entry.measurement) not in empty or (file is self.files[-1] and entry.id not in history):
+                    history.setdefault(entry.id, []).append((file.run.selection, entry))
+        return history
 
     def replies(self, entries: Mapping[str, Entry], episode_ids: set[str]) -> Iterator[tuple[str, Iterator[Reply]]]:
         """For each entry's name, the replies to these episodes that stand."""

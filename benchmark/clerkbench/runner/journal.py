@@ -4,7 +4,7 @@ import json
 import logging
 import os
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
@@ -18,6 +18,7 @@ from clerkbench.runner.records import FORMAT, Ending, Entry, Finished, Reply, Ru
 log = logging.getLogger(__name__)
 
 Slot = tuple[str, int]  # An episode's id and the repeat number.
+Measurement = tuple[str, str]  # An entry's id and its `measurement`.
 
 
 class JournalError(InputError):
@@ -107,6 +108,19 @@ def journal_files(out: Path, dataset_digest: str | None = None) -> list[JournalF
 def read_runs(out: Path) -> list[Run]:
     """Oldest first."""
     return [file.run for file in journal_files(out)]
+
+
+def unanswered(files: Sequence[JournalFile]) -> set[Measurement]:
+    """The measurements for which no call got through, as when the server was down or the model's name misspelt."""
+    waiting = {(entry.id, entry.measurement) for _, run in files for entry in run.entries if entry.kind == "model"}
+    for path, run in files:
+        here = {entry.id: entry.measurement for entry in run.entries if (entry.id, entry.measurement) in waiting}
+        for _, reply in _records(path, Reply) if here else ():
+            if reply.entry in here and reply.ending != "provider_error":
+                waiting.remove((reply.entry, here.pop(reply.entry)))
+                if not here:
+                    break
+    return waiting
 
 
 def standing_index(files: Iterable[JournalFile], entries: Iterable[Entry]) -> dict[str, dict[Slot, Stored]]:

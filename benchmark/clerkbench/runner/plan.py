@@ -18,7 +18,7 @@ from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.prompts import OwnPrompts, render
 from clerkbench.dataset.selection import Selection
 from clerkbench.runner.config import RunConfig
-from clerkbench.runner.journal import JournalFile, Slot, Stored, journal_files, read_stored, standing_index
+from clerkbench.runner.journal import JournalFile, Slot, Stored, journal_files, read_stored, standing_index, unanswered
 from clerkbench.runner.target import Target, make_target
 
 REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
@@ -171,12 +171,15 @@ def _take_up_earlier_runs(plan: Plan) -> None:
     if plan.redo:
         resumed = alike and alike[-1].run.redo == plan.redo and unfinished(len(alike) - 1)
         plan.redo_before = alike[-1].run.redo_before if resumed else datetime.now(UTC)
+    empty = unanswered(files) if plan.redo else set()  # A redo is for the measurement that the board shows.
     for entry in (job.target.entry for job in plan.jobs if job.target.may_change):
-        last = max((number for number, file in enumerate(alike) if entry.id in _measurements(file)), default=None)
+        listed = {file.path: _measurements(file)[entry.id] for file in files if entry.id in _measurements(file)}
+        earlier = {path: measurement for path, measurement in listed.items() if (entry.id, measurement) not in empty}
+        last = max((number for number, file in enumerate(alike) if file.path in earlier), default=None)
         if last is not None and unfinished(last):
-            entry.measurement = _measurements(alike[last])[entry.id]
-        elif plan.redo and (earlier := [_measurements(f)[entry.id] for f in files if entry.id in _measurements(f)]):
-            entry.measurement = earlier[-1]
+            entry.measurement = earlier[alike[last].path]
+        elif plan.redo and earlier:
+            entry.measurement = list(earlier.values())[-1]
         else:
             entry.measurement = secrets.token_hex(6)
 
