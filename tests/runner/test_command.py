@@ -61,6 +61,16 @@ def test_an_incomplete_run_exits_3_and_says_what_is_missing(command, bench):
     assert "\x1b" not in done.stderr
 
 
+def test_a_name_with_terminal_controls_stays_text_in_every_message(command, bench):
+    flags = [*bench.flags(), "--label", "a\x1b[2J"]
+    bench.run(label="a\x1b[2J", limit=1)
+    bench.script(lambda request: Error(401))
+    for more, words in (([], "reusing 1"), (["--max-cost", "1"], "needs a price")):
+        printed = command("run-benchmark", *flags, *more).stderr
+        assert words in printed
+        assert "\x1b" not in printed
+
+
 def test_bad_input_exits_2_with_one_line(command):
     done = command("run-benchmark", "--model", "direct/x", "--param", "max_tokens")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

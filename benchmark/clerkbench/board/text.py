@@ -5,14 +5,7 @@ from hashlib import sha256
 
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.keys import MISSING
-
-# Terminal controls, direction overrides, and lone surrogates, which no encoder accepts.
-_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def printable(text: str) -> str:
-    """Line breaks and tabs stay; other controls are spelt out, as in `\\x1b`."""
-    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+from clerkbench.runner.messages import printable
 
 
 def one_line(text: str) -> str:

@@ -13,6 +13,7 @@ from clerkbench.cli.serve import serve
 from clerkbench.cli.show import show
 from clerkbench.cli.tasks import tasks
 from clerkbench.core.errors import InputError
+from clerkbench.runner.messages import say
 
 app = typer.Typer(
     help="Can a language model do a clerk's paperwork exactly?",
@@ -35,7 +36,7 @@ def main() -> None:
     try:
         app()
     except InputError as error:
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}")
         sys.exit(2)
 
 

@@ -2,7 +2,6 @@
 
 import gc
 import signal
-import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -68,11 +67,11 @@ def run(
     try:
         result = measure(settings, yes)
     except UnfinishedError as error:
-        print(f"error: {error}", file=sys.stderr)
+        say(f"error: {error}", err=True)
         raise Exit(3) from None
 
     print_board(result.board)
     gc.freeze()  # Spares the interpreter a last walk over everything.
     if result.account:
-        print(result.account, file=sys.stderr)
+        say(result.account, err=True)
         raise Exit(3)

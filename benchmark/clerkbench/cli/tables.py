@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.runner.messages import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -24,8 +25,6 @@ BoardDataset = Annotated[
 
 def say(text: str = "", style: str = "", err: bool = False) -> None:
     from rich.text import Text
-
-    from clerkbench.board.text import printable
 
     _console(err).print(Text(printable(text), style), soft_wrap=True)
 

@@ -12,7 +12,7 @@ from tqdm import tqdm
 
 from clerkbench.runner import background
 from clerkbench.runner.lane import Lane, Transport
-from clerkbench.runner.messages import count, say
+from clerkbench.runner.messages import count, printable, say
 from clerkbench.runner.target import Target
 
 GRACE_S = 5  # For calls in flight after an interruption: they are paid for.
@@ -93,5 +93,5 @@ def _show(bar: "tqdm[Never]", lanes: list[Lane]) -> None:
     }
     notes = [f"{number} {name}" for name, number in figures.items() if number]
     notes += [f"{lane.job.target.entry.name} stopped" for lane in lanes if lane.stopped]
-    bar.set_postfix_str(", ".join(notes), refresh=False)
+    bar.set_postfix_str(printable(", ".join(notes)), refresh=False)
     bar.update(sum(lane.answered for lane in lanes) - bar.n)

@@ -1,10 +1,19 @@
 """Wording for the terminal."""
 
+import re
 import sys
+
+# Terminal controls, direction overrides, and lone surrogates, which no encoder accepts.
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Line breaks and tabs stay; other controls are spelt out, as in `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def say(message: str, end: str = "\n") -> None:
-    print(message, file=sys.stderr, end=end, flush=True)
+    print(printable(message), file=sys.stderr, end=end, flush=True)
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from clerkbench.board.board import Board
 from clerkbench.board.lookup import Prompts
 from clerkbench.board.marking import MISTAKES_KEPT, REPLY_CHARACTERS, Failure, Sheet
-from clerkbench.board.text import clipped, printable, score_text
+from clerkbench.board.text import clipped, score_text
 from clerkbench.core.task import TRAP_TAG
+from clerkbench.runner.messages import printable
 
 MOST_BYTES = 8_000_000
 PROMPT_CHARACTERS = 200_000
