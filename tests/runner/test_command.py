@@ -71,6 +71,19 @@ def test_a_name_with_terminal_controls_stays_text_in_every_message(command, benc
         assert "\x1b" not in printed
 
 
+@pytest.mark.parametrize("out", ["x" * 300, "~no-such-user"], ids=["too long", "no such home"])
+def test_an_out_that_cannot_be_opened_gets_one_line_before_any_call(command, bench, out):
+    done = command("run-benchmark", *bench.flags(), "--out", out)
+    assert (done.returncode, done.stderr.count("\n"), bench.requests) == (2, 1, [])
+
+
+def test_every_command_reads_a_tilde_alike(command, dataset, tmp_path):
+    home = os.environ | {"HOME": str(tmp_path / "home")}
+    assert command("run-benchmark", "--dataset", dataset, "--out=~/x", env=home).returncode == 0
+    assert command("clerkbench", "leaderboard", "--out=~/x", "--publish=~/copy", env=home).returncode == 0
+    assert (tmp_path / "home" / "copy" / "leaderboard.csv").exists()
+
+
 def test_bad_input_exits_2_with_one_line(command):
     done = command("run-benchmark", "--model", "direct/x", "--param", "max_tokens")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)

@@ -7,6 +7,7 @@ from typer import Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
 from clerkbench.cli.tables import BoardDataset, print_board, say
+from clerkbench.runner.paths import at_home
 
 
 def leaderboard(
@@ -18,7 +19,8 @@ def leaderboard(
     dataset: BoardDataset = None,
     model: Annotated[list[str] | None, Option(metavar="NAME", help="Only this entry. Repeatable.")] = None,
     publish: Annotated[
-        Path | None, Option(metavar="DIR", help="Also write a copy to share, with its replies and no endpoint.")
+        Path | None,
+        Option(metavar="DIR", parser=at_home, help="Also write a copy to share, with its replies and no endpoint."),
     ] = None,
     hub_results: Annotated[
         str | None, Option(metavar="ORG/NAME", help="Also write the Hub's .eval_results, for that Hub dataset.")

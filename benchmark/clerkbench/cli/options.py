@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from clerkbench.runner.paths import at_home
+
 Tasks = Annotated[list[str] | None, Option("--task", metavar="TASK", help="Only this task. Repeatable.")]
 Difficulties = Annotated[
     list[str] | None, Option("--difficulty", metavar="LEVEL", help="easy, medium or hard. Repeatable.")
@@ -15,4 +17,6 @@ DatasetSource = Annotated[
     str | None,
     Option("--dataset", metavar="SOURCE", help="A folder or hf://org/name@revision. Default: the shipped release."),
 ]
-Results = Annotated[Path, Option("--out", metavar="DIR", help="The folder of the journal and the boards.")]
+Results = Annotated[
+    Path, Option("--out", metavar="DIR", parser=at_home, help="The folder of the journal and the boards.")
+]

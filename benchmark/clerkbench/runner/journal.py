@@ -25,7 +25,7 @@ class JournalError(InputError):
     """The journal cannot be written."""
 
     def __init__(self, out: Path, cause: OSError) -> None:
-        super().__init__(f"Cannot write to {out}: {cause.strerror or cause}. Make room there, or choose another --out.")
+        super().__init__(f"Cannot write to {out}: {cause.strerror or cause}. Mend that, or choose another --out.")
 
 
 class JournalWriter:
@@ -99,7 +99,10 @@ def runs_folder(out: Path) -> Path:
 
 def journal_files(out: Path, dataset_digest: str | None = None) -> list[JournalFile]:
     """Oldest first."""
-    paths = [path for path in runs_folder(out).rglob("*.jsonl") if not path.name.startswith(".")]
+    try:
+        paths = [path for path in runs_folder(out).rglob("*.jsonl") if not path.name.startswith(".")]
+    except OSError as error:
+        raise InputError(f"Cannot open {out}: {error.strerror}.") from None
     files = [JournalFile(path, run) for path in paths if (run := _header(path))]
     files = [file for file in files if dataset_digest in (None, file.run.dataset)]
     return sorted(files, key=lambda file: (file.run.started, file.path.name))

@@ -19,6 +19,7 @@ from clerkbench.dataset.prompts import OwnPrompts, render
 from clerkbench.dataset.selection import Selection
 from clerkbench.runner.config import RunConfig
 from clerkbench.runner.journal import JournalFile, Slot, Stored, journal_files, read_stored, standing_index, unanswered
+from clerkbench.runner.paths import at_home
 from clerkbench.runner.target import Target, make_target
 
 REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
@@ -115,7 +116,7 @@ def make_plan(config: RunConfig) -> Plan:
     dataset = open_dataset(config.dataset)
     prompts = [Prompt.of(episode, own) for episode in dataset.select(selection)[part::parts]]
     shard = f"{part + 1}/{parts}" if parts > 1 else None
-    out = Path(config.out).expanduser()
+    out = at_home(config.out)
     plan = Plan(config, out, dataset, selection, shard, _by_prefix(prompts), [Job(t) for t in targets], redo)
     _take_up_earlier_runs(plan)
     plan.consult_journal()
