@@ -9,14 +9,14 @@ from clerkbench.core.errors import InputError, one_of, whole_number
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.task import TRAP_TAG, Record, Task
 from clerkbench.dataset.prompts import shipped_templates
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import get_task
 
 
 def generate(
     task: str, difficulty: str, key: str | int, size: int | None = None, options: Mapping[str, str] | None = None
 ) -> Episode:
     """A training episode: a pure function of its arguments, which no key can steer into `test` or `dev`."""
-    chosen = get_task(one_of("task", task, TASK_NAMES))
+    chosen = get_task(str(task))
     for name, value in (options or {}).items():
         if name not in chosen.reset_options or not isinstance(value, str):
             takes = f"only {', '.join(chosen.reset_options)}, as text" if chosen.reset_options else "no options"
