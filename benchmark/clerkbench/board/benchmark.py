@@ -68,12 +68,15 @@ def run(
     result = measure(settings, yes)
     if result.account:
         say(result.account)
-    # A loop over checkpoints must not take the last one's figures for this one's.
-    frame = result.board.leaderboard.copy()
-    outdated = frame["entry"].isin(result.outdated)
-    frame.loc[outdated, frame.select_dtypes("number").columns.drop(["episodes", "repeats"])] = None
-    frame.loc[outdated, ["coverage", "first_reply", "last_reply", "note"]] = [0.0, "", "", "No score: no reply came."]
-    return frame
+    return _blanked(result.board.leaderboard, result.outdated)
+
+
+def _blanked(leaderboard: "pd.DataFrame", outdated: list[str]) -> "pd.DataFrame":
+    """A loop over checkpoints must not take the last one's figures for this one's."""
+    blanks: dict[str, Any] = dict.fromkeys(leaderboard.select_dtypes("number").columns.drop(["episodes", "repeats"]))
+    blanks |= {"coverage": 0.0, "first_reply": "", "last_reply": "", "note": "No score: no reply came."}
+    rows = leaderboard["entry"].isin(outdated)
+    return leaderboard.assign(**{column: leaderboard[column].mask(rows, blank) for column, blank in blanks.items()})
 
 
 def preview(settings: RunConfig) -> list[Estimate]:
@@ -97,8 +100,8 @@ def measure(settings: RunConfig, yes: bool) -> Result:
         board = build_board(plan.out, plan.dataset, plan.selection)
 
     asked = {job.target.entry.id: job.target.entry.measurement for job in plan.jobs}
-    outdated = [s for s in board.sheets if s.kind == "model" and s.entry.id in missing]
-    outdated = [sheet for sheet in outdated if sheet.entry.measurement != asked[sheet.entry.id]]
+    lacking = [sheet for sheet in board.sheets if sheet.kind == "model" and sheet.entry.id in missing]
+    outdated = [sheet for sheet in lacking if sheet.entry.measurement != asked[sheet.entry.id]]
     lines = list(missing.values())
     lines += [f"{sheet.name} got no reply, so the board still shows its earlier measurement." for sheet in outdated]
     if lines:
