@@ -93,6 +93,12 @@ def test_any_change_to_the_request_is_a_miss(bench, tmp_path):
     assert len(bench.requests) == len(changes)
 
 
+def test_the_board_and_the_account_count_the_same_missing_replies(bench, capsys):
+    bench.script(lambda request: Error(404))
+    assert "lacks 24 of 24 replies" in bench.run().note.item()
+    assert "lacks 24 of 24 replies" in capsys.readouterr().err
+
+
 def test_an_unfinished_run_resumes_for_all_its_models(bench):
     bench.script(lambda request: Error(401) if request.model == "b" else bench.right(request))
     bench.run(models=["direct/a", "direct/b"])

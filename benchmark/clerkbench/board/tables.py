@@ -127,10 +127,10 @@ def _provenance(sheet: Sheet) -> dict[str, Any]:
 
 def warnings_about(sheet: Sheet) -> Iterator[str]:
     counts, asked = sheet.replies["outcome"].value_counts(), sheet.scores.size
-    if absent := asked - len(sheet.replies):
-        yield f"No score: it lacks {absent:,} of {count(asked, 'reply', 'replies')}."
-    if errors := counts.get("provider_error", 0):
-        yield f"No score: {count(errors, 'provider error')}; the same run command calls again."
+    errors = counts.get("provider_error", 0)
+    if absent := asked - len(sheet.replies) + errors:
+        why = f" ({count(errors, 'provider error')}); the same run command calls again" if errors else ""
+        yield f"No score: it lacks {absent:,} of {count(asked, 'reply', 'replies')}{why}."
     if errors := counts.get("grader_error", 0):
         yield f"No score: the grader failed on {count(errors, 'reply', 'replies')}, a fault in ClerkBench."
     if sum(counts.get(outcome, 0) for outcome in _REMEDIES) / asked > CUT_OFF_LIMIT:
