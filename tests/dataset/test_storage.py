@@ -122,3 +122,8 @@ def test_a_private_split_depends_on_its_secret_and_does_not_store_it(command, tm
     assert not any(SECRET.encode() in data for data in contents(tmp_path).values())
     assert (generate("d", "short").returncode, generate("d", "").returncode) == (2, 2)
     assert not (tmp_path / "d").exists()
+
+
+def test_an_unknown_home_folder_is_a_clear_error():
+    with pytest.raises(InputError, match="no known home folder"):
+        clerkbench.load(dataset="~nobody-of-this-name/set")

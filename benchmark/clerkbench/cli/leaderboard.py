@@ -7,7 +7,7 @@ from typer import Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
 from clerkbench.cli.tables import BoardDataset, print_board, say
-from clerkbench.runner.paths import at_home
+from clerkbench.dataset.paths import at_home
 
 
 def leaderboard(

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from clerkbench.runner.paths import at_home
+from clerkbench.dataset.paths import at_home
 
 Tasks = Annotated[list[str] | None, Option("--task", metavar="TASK", help="Only this task. Repeatable.")]
 Difficulties = Annotated[

@@ -8,6 +8,7 @@ from clerkbench.core.contract import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.manifest import Manifest, UnreachableError, read_manifest
 from clerkbench.dataset.parts import read_part
+from clerkbench.dataset.paths import at_home
 from clerkbench.dataset.selection import Names, Selection
 from clerkbench.dataset.shipped import shipped
 
@@ -48,7 +49,7 @@ def open_dataset(source: str | Path | None = None) -> Dataset:
 
         source, folder = download(str(source))
     else:
-        source = folder = Path(str(source)).expanduser().resolve()
+        source = folder = at_home(str(source)).resolve()
         if not folder.is_dir():
             raise UnreachableError(f"{folder} is not a folder. A dataset is a folder, or hf://org/name@revision.")
     return Dataset(None if source is None else str(source), folder, read_manifest(folder))

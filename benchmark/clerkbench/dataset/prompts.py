@@ -12,6 +12,7 @@ from jinja2.runtime import Context
 
 from clerkbench.core.contract import Episode, Message
 from clerkbench.core.errors import InputError
+from clerkbench.dataset.paths import at_home
 from clerkbench.dataset.shipped import shipped
 from clerkbench.tasks import TASK_NAMES, get_task
 from clerkbench.tasks.grading import case_of, check_episode
@@ -62,7 +63,7 @@ class OwnPrompts:
     """A user's templates. Each replaces the shipped file of its name; the rest stay as shipped."""
 
     def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder).expanduser()
+        self.folder = at_home(folder)
         if not self.folder.is_dir():
             raise InputError(f"{self.folder} is not a folder. Name the folder that holds your templates.")
         self._templates = Templates(self.folder, shipped("prompts"))

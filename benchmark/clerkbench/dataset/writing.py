@@ -11,12 +11,13 @@ from clerkbench.core.errors import InputError
 from clerkbench.dataset.card import dataset_card
 from clerkbench.dataset.manifest import CARD, MANIFEST, Manifest, Origin, read_manifest
 from clerkbench.dataset.parts import CANARY, file_hash, write_part
+from clerkbench.dataset.paths import at_home
 
 Rows = Iterable[tuple[str, Episode]]  # (split, episode), with those of one split, task and difficulty together.
 
 
 def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows) -> Manifest:
-    folder = folder.expanduser()  # As `open_dataset` does; a shell leaves the ~ of --out=~/set alone.
+    folder = at_home(folder)
     try:
         previous = _previous_dataset(folder, origin)
         ours = _untouched_files(folder, previous) if previous else set()

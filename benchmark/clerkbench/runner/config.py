@@ -10,8 +10,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.baselines import BASELINES
+from clerkbench.dataset.paths import at_home
 from clerkbench.dataset.shipped import shipped
-from clerkbench.runner.paths import at_home
 from clerkbench.runner.typed_text import as_number, read_yaml, with_types
 
 MAX_CONFIG_BYTES = 1_000_000

@@ -15,11 +15,11 @@ from clerkbench.core.errors import InputError, one_of
 from clerkbench.core.reply import find_answer
 from clerkbench.dataset.baselines import BASELINES
 from clerkbench.dataset.loading import Dataset, open_dataset
+from clerkbench.dataset.paths import at_home
 from clerkbench.dataset.prompts import OwnPrompts, render
 from clerkbench.dataset.selection import Selection
 from clerkbench.runner.config import RunConfig
 from clerkbench.runner.journal import JournalFile, Slot, Stored, journal_files, read_stored, standing_index, unanswered
-from clerkbench.runner.paths import at_home
 from clerkbench.runner.target import Target, make_target
 
 REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
