@@ -59,6 +59,7 @@ class Job:
     target: Target
     calls: list[Call] = field(default_factory=list)
     reused: list[datetime] = field(default_factory=list)  # When each stored reply was made.
+    played: dict[str, str] = field(default_factory=dict)  # A baseline's replies, by episode id.
 
 
 @dataclass
@@ -81,7 +82,7 @@ class Plan:
             standing = index[job.target.entry.id]
             unwanted = self._to_redo(standing) if job.target.route != "baseline" else set()
             job.calls, job.reused = [], []
-            for call in _calls(job.target, self.prompts):
+            for call in _calls(job, self.prompts):
                 stored = standing.get(slot := (call.prompt.episode.id, call.repeat))
                 call.redo = slot in unwanted
                 if stored and stored.key == call.key and stored.ending != "provider_error" and not call.redo:
@@ -93,7 +94,7 @@ class Plan:
         """Let go of the episodes once the calls are made: the board loads its own."""
         self.prompts = []
         for job in self.jobs:
-            job.calls = []
+            job.calls, job.played = [], {}
 
     def _to_redo(self, standing: dict[Slot, Stored]) -> set[Slot]:
         earlier = {slot: s for slot, s in standing.items() if self.redo_before and s.at < self.redo_before}
@@ -117,7 +118,8 @@ def make_plan(config: RunConfig) -> Plan:
     prompts = [Prompt.of(episode, own) for episode in dataset.select(selection)[part::parts]]
     shard = f"{part + 1}/{parts}" if parts > 1 else None
     out = at_home(config.out)
-    plan = Plan(config, out, dataset, selection, shard, _by_prefix(prompts), [Job(t) for t in targets], redo)
+    jobs = [_job(target, prompts) for target in targets]
+    plan = Plan(config, out, dataset, selection, shard, _by_prefix(prompts), jobs, redo)
     _take_up_earlier_runs(plan)
     plan.consult_journal()
     return plan
@@ -147,14 +149,19 @@ def _by_prefix(prompts: Iterable[Prompt]) -> list[Prompt]:
     return [prompt for group in groups.values() for prompt in group]
 
 
-def _calls(target: Target, prompts: list[Prompt]) -> Iterator[Call]:
+def _job(target: Target, prompts: list[Prompt]) -> Job:
     play = BASELINES.get(target.entry.model)
+    return Job(target, played={prompt.episode.id: play(prompt.episode) for prompt in prompts} if play else {})
+
+
+def _calls(job: Job, prompts: list[Prompt]) -> Iterator[Call]:
+    entry = job.target.entry
     for prompt in prompts:
         # A baseline's key is over its reply, so one stored by a version that answered otherwise is replaced.
-        text = play(prompt.episode) if play else None
+        text = job.played.get(prompt.episode.id)
         request = prompt.digest if text is None else json.dumps(text)
-        for repeat in range(target.entry.repeats):
-            yield Call(prompt, repeat, sha256(f"{target.entry.id} {repeat} {request}".encode()).hexdigest()[:32], text)
+        for repeat in range(entry.repeats):
+            yield Call(prompt, repeat, sha256(f"{entry.id} {repeat} {request}".encode()).hexdigest()[:32], text)
 
 
 def _take_up_earlier_runs(plan: Plan) -> None:

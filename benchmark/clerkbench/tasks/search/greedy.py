@@ -26,6 +26,7 @@ def _fill(group: Group, count: int, taken: set[int]) -> tuple[int, tuple[int, ..
         _, item = min((abs(value * wanted - rest), item) for item, value in free.items())
         held.append(item)
         rest -= free.pop(item)
-    endings = combinations(free, min(max(count - len(held), 0), len(free)))
-    miss, ending = min((abs(rest - sum(free[item] for item in ending)), ending) for ending in endings)
+    last = min(max(count - len(held), 0), len(free))
+    misses = [abs(rest - total) for total in map(sum, combinations(free.values(), last))]
+    miss, ending = min(zip(misses, combinations(free, last), strict=True))
     return miss, tuple(sorted([*held, *ending]))
