@@ -84,13 +84,14 @@ class _Search:
             return []
         firsts, seconds = _subsets(len(values), count - count // 2), _subsets(len(values), count // 2)
         sums, lacking = values[firsts].sum(axis=0), total - values[seconds].sum(axis=0)
-        order = sums.argsort()
-        starts, ends = (sums[order].searchsorted(lacking, side) for side in ("left", "right"))
+        order, wanted = sums.argsort(), lacking.argsort()  # Look-ups in rising order are several times as fast.
+        sums, lacking = sums[order], lacking[wanted]
+        starts, ends = sums.searchsorted(lacking, "left"), sums.searchsorted(lacking, "right")
         matches = ends - starts
         self.spend(int(matches.sum()))
         second = np.repeat(np.arange(len(lacking)), matches)
         first = order[ends[second] - matches.cumsum()[second] + np.arange(len(second))]
-        joined = np.vstack([firsts[:, first], seconds[:, second]])
+        joined = np.vstack([firsts[:, first], seconds[:, wanted[second]]])
         # A subset turns up once for each way to halve it; only one of those is in rising order.
         subsets: list[list[int]] = joined[:, (np.diff(joined, axis=0) > 0).all(axis=0)].T.tolist()
         return sorted(subsets)
