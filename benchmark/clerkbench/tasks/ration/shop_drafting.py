@@ -70,7 +70,7 @@ class Drafter:
 
     def stranger(self, **facts: Any) -> Household:
         """A household that is not on the roll."""
-        drawn = {
+        drawn: dict[str, Any] = {
             "card": india.draw_ration_card(self.rng, self.state),
             "aadhaar": self.aadhaar(),
             "name": self.name(),
@@ -113,6 +113,6 @@ def weave(rng: Random, threads: list[Thread]) -> tuple[tuple[Entry, ...], list[T
     log = []
     for entry in numbers:
         minute += rng.randint(2, min(40, 2 * _MINUTES_OPEN // len(numbers)))
-        fields = {name: numbers[value] if isinstance(value, Draft) else value for name, value in entry.fields.items()}
-        log.append(entry.entry_type(minute=minute, **fields))
+        links: dict[str, Any] = {name: numbers[to] for name, to in entry.fields.items() if isinstance(to, Draft)}
+        log.append(entry.entry_type(minute=minute, **entry.fields | links))
     return tuple(log), [Trap(kind, str(number)) for entry, number in numbers.items() for kind in entry.traps]

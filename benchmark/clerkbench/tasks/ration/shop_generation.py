@@ -123,5 +123,5 @@ def _changes(rng: Random, with_tare: bool) -> dict[str, str]:
 def _dealer_totals(case: ShopDay, claims: list[Claim]) -> DealerTotals:
     """The dealer adds up every figure he wrote. None is under what was due and a ghost's is over, so he is wrong."""
     stock = reconcile(case).stock
-    issued = sum((claim.kg or 0 for claim in claims), Decimal(0))
+    issued = sum((claim.kg for claim in claims if claim.kg), Decimal(0))
     return DealerTotals(issued_kg=issued, closing_kg=stock["stock_closing_kg"] + stock["total_distributed_kg"] - issued)

@@ -35,7 +35,8 @@ def view_day(case: ShopDay) -> dict[str, Any]:
 def _entry(number: int, case: ShopDay) -> dict[str, Any]:
     entry = case.log[number - 1]
     hour, minute = divmod(entry.minute, 60)
-    shown = _spelt(entry, case) | {"number": number, "time": f"{hour:02d}:{minute:02d}", "voice": minute % _VOICES}
+    shown = _spelt(entry, case)
+    shown.update(number=number, time=f"{hour:02d}:{minute:02d}", voice=minute % _VOICES)
     if isinstance(entry, Claim):
         shown["marked"] = bool(entry.home_shop or entry.part or entry.fingerprint_failed or entry.method == "manual")
     if isinstance(entry, Correction | Withdrawal):
