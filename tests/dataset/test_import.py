@@ -193,6 +193,11 @@ def test_a_workbook_is_read_as_it_is_shown(imported):
         ("shipping", "5.10", 5.1, 51),
         ("tax_office", "Roy Ltd", "ROY LIMITED", "Roy"),
         ("paid", "TRUE", True, False),
+        ("bezahlt", "ja", True, "nein"),
+        ("country", "NO", "no", False),
+        ("contact", "ann.roy@example.com", "Ann.Roy@example.com", "annroy@example.com"),
+        ("vendor_address", "1/23 Oak Ave, Leeds", "1/23 Oak Ave\nLeeds", "123 Oak Ave, Leeds"),
+        ("billed_to", "Roy & Sons", "M/s Roy and Sons", "Roy"),
     ],
 )
 def test_the_type_follows_the_name_and_then_the_cells(imported, name, cell, right, wrong):

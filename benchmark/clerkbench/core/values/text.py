@@ -73,7 +73,7 @@ def is_absent(given: object) -> bool:
 
 
 def read_text(given: object, locale: str) -> str | None:
-    word = fold_key(plain(given).rstrip("."))
+    word = fold_key(plain(given).rstrip(".").replace(", ", " "))  # The lines of an address are joined either way.
     return _CURRENCY_CODES.get(word, word) or None
 
 
