@@ -105,8 +105,28 @@ def test_there_is_no_answer(reply):
 
 
 @pytest.mark.parametrize(
+    ("after", "answer"),
+    [
+        ('The one line is `{"n": 1}`.', ANSWER),
+        ('Sources: [{"page": 1}]\n```json\n{"n": 1}\n```', ANSWER),
+        ('No: {"Total": 3} as `{"n": 1}` shows.', {"Total": 3}),
+        ('No: {"answer": {"total": 3}}', {"answer": {"total": 3}}),
+        ("No:\n{}", {}),
+    ],
+)
+def test_a_quoted_item_does_not_replace_the_answer(after, answer):
+    assert find_answer(f"{RIGHT}\n{after}", example=RIGHT).answer == answer
+
+
+def test_with_no_key_that_was_asked_for_the_last_object_counts():
+    assert find_answer('{"a": 1} or {"b": 2}', example=RIGHT).answer == {"b": 2}
+
+
+@pytest.mark.parametrize(
     ("reply", "answer"),
     [
+        (r'{"a": 0} $\boxed{\{"a\_b": [\{"c": 1\}]\}}$', {"a_b": [{"c": 1}]}),
+        (r'So: {"a": "C:\\_x\\{"}', {"a": "C:\\_x\\{"}),
         ("{'a': 'it\\'s \"so\"', 'b': True, 'c': None}", {"a": 'it\'s "so"', "b": True, "c": None}),
         ("{'a': \"it's True\"}", {"a": "it's True"}),
         ('{ // don\'t }\n"a": [1, /* ] */ 2,], # "\n}', {"a": [1, 2]}),

@@ -81,3 +81,10 @@ def test_any_value_anywhere_in_an_answer_is_graded_and_a_loss_is_explained(name,
     container[index] = data.draw(JSON_VALUES)
     grade = clerkbench.grade(episode, json.dumps(answer))
     assert grade.score == 1 or grade.mistakes
+
+
+def test_a_right_answer_passes_in_latex_and_before_a_remark_that_quotes_json(name, difficulty):
+    for episode in episodes(name, difficulty)[:3]:
+        escaped = episode.answer.replace("{", r"\{").replace("}", r"\}").replace("_", r"\_")
+        assert clerkbench.grade(episode, rf"$\boxed{{{escaped}}}$").passed
+        assert clerkbench.grade(episode, f'{episode.answer}\nI went by `{{"page": 1}}`.').passed

@@ -1,10 +1,12 @@
 """Finding the answer in a reply: the last complete top-level JSON object outside the model's reasoning."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from clerkbench.core.contract import Answer
+from clerkbench.core.keys import fold_keys
 from clerkbench.core.loosejson import COMMENT, STRING, parse_loose, parse_strict
 
 # Limits on all the objects of one reply together. Prose and tagged reasoning may be of any length.
@@ -38,6 +40,7 @@ _UP_TO_BRACKET = re.compile(
 _STRING_OR_COMMENT = re.compile(rf"(?P<string>{STRING})|{COMMENT}|\\.", re.VERBOSE)
 _AWAITS_VALUE = re.compile(r'(?:^|":|(?:^|,)\d+:|(?:(?<![a-z])|null|none|true|false),(?:\.\.\.)?)$', re.IGNORECASE)
 _HARMONY_WITHOUT_TOKENS = re.compile(r"analysis(?=[A-Z])")
+_MARKUP_ESCAPE = re.compile(r"\\(?<!\\\\)(?=[{}_])")  # As LaTeX and Markdown write these, and JSON never does.
 
 
 class Found(NamedTuple):
@@ -55,21 +58,37 @@ class _TooLargeError(Exception):
     pass
 
 
-def find_answer(text: str) -> Found | None:
+def find_answer(text: str, example: str = "{}") -> Found | None:
+    """`example` is an answer in the format asked for. Its keys tell an answer from JSON that a remark quotes."""
     if len(text) <= MAX_CHARACTERS and text.lstrip().startswith("{"):
         with suppress(ValueError):
             return Found(parse_strict(text), bare=True)
+    text = _MARKUP_ESCAPE.sub("", text, count=MAX_MARKS)
     try:
         spans = _Scanner(text).closed_spans()
     except _TooLargeError:
         return None
+    asked = set(fold_keys(parse_strict(example))) if len(spans) > 1 else set()
+    last_quoted = None
+    for answer in _objects_from_last(text, spans):
+        if not _is_quoted(answer, asked):
+            return Found(answer, bare=False)
+        last_quoted = last_quoted or Found(answer, bare=False)
+    return last_quoted
+
+
+def _objects_from_last(text: str, spans: list[_Span]) -> Iterator[Answer]:
     for span in reversed(spans):
         if _is_top_level(text, span):
             with suppress(ValueError):
                 match parse_loose(text[span.start : span.end]):
                     case dict(answer) | [dict(answer)]:
-                        return Found(answer, bare=False)
-    return None
+                        yield answer
+
+
+def _is_quoted(answer: Answer, asked: set[str]) -> bool:
+    """An empty answer, or one in a wrapper of its own, is still meant as the answer, and so withdraws a draft."""
+    return bool(asked and answer) and all(asked.isdisjoint(fold_keys(level)) for level in (answer, *answer.values()))
 
 
 def _is_top_level(text: str, span: _Span) -> bool:

@@ -123,7 +123,7 @@ class Play:
 
     def _take_answer(self, answer: WholeAnswer) -> float:
         self._grade = grade(self._episode, answer.reply)
-        found = find_answer(answer.reply)
+        found = find_answer(answer.reply, self._episode.answer)
         self._given = found.answer if found else {}
         best_before, self.score = self.score, max(self.score, self._grade.score)
         self.done = self._grade.passed

@@ -16,7 +16,7 @@ def grade(episode: Episode, reply_text: str | None) -> Grade:
     check_episode(episode)
     if not isinstance(reply_text, str | None):
         raise InputError(f"A reply is text, not {type(reply_text).__name__}. For an answer object, use json.dumps.")
-    found = find_answer(reply_text or "")
+    found = find_answer(reply_text or "", episode.answer)
     if found is None:
         return Grade(0.0, {}, (Mistake("reply", "a JSON object", None, "unparseable"),), parsed=False)
     return replace(get_task(episode.task).grade(solution_of(episode), found.answer), bare=found.bare)
