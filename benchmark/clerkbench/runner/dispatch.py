@@ -82,7 +82,10 @@ def _first(error: Exception) -> Exception:
 def _progress_bar(lanes: list[Lane]) -> "tqdm[Never]":
     total = sum(len(lane.job.calls) for lane in lanes)
     interval = 0.1 if sys.stderr.isatty() else 10  # A log file keeps every redraw.
-    return tqdm(total=total, unit="call", miniters=0, mininterval=interval, maxinterval=60, dynamic_ncols=True)
+    # A smoothed rate leaves out the redraws that brought no reply, and so flatters a slow model.
+    return tqdm(
+        total=total, unit="call", miniters=0, mininterval=interval, maxinterval=60, dynamic_ncols=True, smoothing=0
+    )
 
 
 def _show(bar: "tqdm[Never]", lanes: list[Lane]) -> None:
