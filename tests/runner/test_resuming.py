@@ -5,6 +5,7 @@ import math
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
+import pandas as pd
 import pytest
 
 import clerkbench
@@ -129,6 +130,24 @@ def test_redo_calls_again_for_that_outcome_only(bench, reply, outcome):
     bench.script(bench.right)
     assert bench.score(redo=outcome) == 1
     assert len(bench.requests) == 30
+
+
+def test_a_board_and_its_published_copy_own_up_to_redone_replies(bench, command, tmp_path):
+    bench.script(lambda request: "Hm." if bench.episode(request) < 6 else bench.right(request))
+    assert bench.run().query("kind == 'model'").redone_rate.item() == 0
+    bench.script(bench.right)
+    bench.run(redo="unparseable")
+    assert command("clerkbench", "leaderboard", "--out", bench.out, "--publish", tmp_path / "copy").returncode == 0
+    for folder in (bench.out, tmp_path / "copy"):
+        row = pd.read_csv(folder / "leaderboard.csv").query("kind == 'model'").iloc[0]
+        assert (row.redone_rate, row.note) == (0.25, "6 of its 24 replies came from --redo, after a try that scored 0.")
+
+
+def test_a_reply_after_a_provider_error_is_not_a_second_try(bench):
+    bench.script(lambda request: Error(400) if bench.episode(request) == 5 else bench.right(request))
+    assert bench.run().coverage.iloc[0] < 1
+    bench.script(bench.right)
+    assert bench.run(redo="provider_error")[["score", "redone_rate"]].to_numpy().tolist() == [[1, 0]]
 
 
 def test_a_redo_that_fails_keeps_the_old_reply_and_resumes(bench):

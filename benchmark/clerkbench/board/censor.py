@@ -41,7 +41,7 @@ class Censor:
 
     def reply(self, reply: Reply, shared: Entry) -> Reply:
         """An error may quote anything that was sent, and a custom server describes itself as it likes."""
-        public: dict[str, Any] = {"error": None, "redo": False}
+        public: dict[str, Any] = {"error": None}
         public["text"] = "" if reply.ending == "provider_error" else self._without_hosts(reply.text)
         public["reasoning"] = reply.reasoning and self._without_hosts(reply.reasoning)
         if shared.id != reply.entry:

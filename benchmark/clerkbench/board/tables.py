@@ -93,7 +93,7 @@ def _outcomes(sheet: Sheet) -> dict[str, Any]:
         "worst_case": np.nan if sheet.complete else bounds[0],
         "best_case": np.nan if sheet.complete else bounds[1],
         **{f"{outcome}_rate": counts.get(outcome, 0) / sheet.scores.size for outcome in (*MODEL_FAILURES, *UNSCORED)},
-        "bare_json_rate": sheet.replies["bare_json"].sum() / sheet.scores.size,
+        **{f"{flag}_rate": sheet.replies[flag].sum() / sheet.scores.size for flag in ("bare_json", "redone")},
     }
 
 
@@ -137,6 +137,8 @@ def warnings_about(sheet: Sheet) -> Iterator[str]:
         for outcome, remedy in _REMEDIES.items():
             if outcome in counts:
                 yield f"{counts[outcome] / asked:.1%} of replies scored 0 as {outcome}: {remedy}."
+    if redone := sheet.replies["redone"].sum():
+        yield f"{redone:,} of its {count(asked, 'reply', 'replies')} came from --redo, after a try that scored 0."
 
 
 def pairs(sheets: Sequence[Sheet], scope: Scope) -> pd.DataFrame:

@@ -98,7 +98,8 @@ class Plan:
 
     def _to_redo(self, standing: dict[Slot, Stored]) -> set[Slot]:
         earlier = {slot: s for slot, s in standing.items() if self.redo_before and s.at < self.redo_before}
-        slots = {slot for slot, stored in earlier.items() if stored.ending in self.redo}
+        endings = set(self.redo) - {"provider_error"}  # Those are called again anyway, and were never a try.
+        slots = {slot for slot, stored in earlier.items() if stored.ending in endings}
         if "unparseable" in self.redo:
             replies = read_stored(stored for stored in earlier.values() if stored.ending == "complete")
             slots |= {(reply.episode_id, reply.repeat) for reply in replies if find_answer(reply.text) is None}
