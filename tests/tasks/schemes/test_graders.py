@@ -10,9 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import clerkbench
-from clerkbench.tasks.grading import solution_of
+from clerkbench.core.jsontext import to_json
+from clerkbench.tasks.grading import case_of, solution_of
 from clerkbench.tasks.schemes import form_filling, identification, ranking
 from clerkbench.tasks.schemes.identification import Eligibility
+from clerkbench.tasks.schemes.printing import profile
 from clerkbench.tasks.schemes.ranking import Award, Ground, Ranking
 
 GROUNDS = (Ground("age", "amount", 30), Ground("land_ownership_acres", "amount", "2.5"))
@@ -123,3 +125,11 @@ def test_a_right_value_in_the_wrong_format_loses_only_the_format():
 def test_the_penalty_stops_at_three_and_reaches_fields_that_the_form_lacks():
     assert fill(**{f"extra{number}": f"made up {number}" for number in range(9)}).score == pytest.approx(0.7)
     assert not fill(extra=None).passed
+
+
+def test_copying_the_whole_record_onto_the_form_fabricates_nothing():
+    for episode in clerkbench.load("form_filling", "easy"):
+        form_data = profile(case_of(episode)) | json.loads(episode.answer)["form_data"]
+        grade = clerkbench.grade(episode, to_json({"form_data": form_data}))
+        assert [mistake for mistake in grade.mistakes if mistake.kind != "not_on_the_form"] == []
+        assert not grade.passed

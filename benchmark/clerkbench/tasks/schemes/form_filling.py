@@ -43,7 +43,8 @@ _FORMATS: dict[FactType, tuple[str, str]] = {  # As the form words it, and as th
 _NAME, _BENEFIT = "applicant_name", "yearly_benefit_inr"
 _MOST_PENALTIES = 3
 _WORDY = ("name", "state", "text")
-_DIGIT = re.compile(r"\d")
+_DIGIT = re.compile(r"(?<![_\d])\d")  # A choice such as class_9_10 is a word.
+_PRINTED_BUT_NOT_KEPT = re.compile(r"age|citizenid|schemesheld|relative\w*")  # Folded keys that `Form.on_file` lacks.
 
 
 class Box(NamedTuple):
@@ -101,8 +102,7 @@ class FormFilling(SchemeTask[Form]):
             if fault:
                 mistakes.append(Mistake(field.name, _written(field), value, fault))
         for name, value in entered.items():
-            made_up = not is_absent(value) and not on_file.has_anywhere(value)
-            mistakes.append(Mistake(name, MISSING, value, "fabricated" if made_up else "not_on_the_form"))
+            mistakes.append(Mistake(name, MISSING, value, _fault_of_extra(name, value, on_file)))
         size = len(solution.fields)
         shares = {
             "accuracy": (4, accurate / size),
@@ -213,6 +213,12 @@ def _fault(field: Filled, given: object, on_file: _OnFile) -> str | None:
     if on_file.has(field.kind, given):
         return "should_be_null" if field.value is None else "wrong_value"
     return "misplaced" if on_file.has_anywhere(given, but=field.kind) else "fabricated"
+
+
+def _fault_of_extra(key: str, given: object, on_file: _OnFile) -> str:
+    """For a key that the form lacks. Copying the rest of the file invents nothing."""
+    cannot_tell = _PRINTED_BUT_NOT_KEPT.fullmatch(key) or read_value("boolean", given, LOCALE) is not None
+    return "not_on_the_form" if cannot_tell or is_absent(given) or on_file.has_anywhere(given) else "fabricated"
 
 
 TASK = FormFilling()
