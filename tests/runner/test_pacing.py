@@ -73,6 +73,17 @@ def test_it_settles_just_under_a_servers_limit(seed, retry_after, slack):
     assert refused < 0.1
 
 
+def test_it_seldom_tries_a_fixed_limit_again_and_still_finds_it_raised(seed):
+    assert simulate(Server(4), 300, seed)[1] < 0.06
+
+    class Raised(Server):
+        def take(self, now, chance):
+            self.slots = 4 if now < 100 else 32
+            return super().take(now, chance)
+
+    assert simulate(Raised(4), 400 + 3200, seed)[0] < 1.15 * 200
+
+
 @pytest.mark.parametrize(("slots", "deadline"), [(1, 1800), (1, 100), (4, 100)])
 def test_a_server_that_queues_is_kept_busy_and_never_swamped(seed, slots, deadline):
     seconds, _, longest = simulate(Server(slots, queues=True, mean=20, sigma=0.2), 300, seed, deadline)

@@ -7,6 +7,7 @@ DEFAULT_CEILING = 256
 FIRST_CALLS = 2  # In flight until one is answered, so that a bad key costs next to nothing.
 HEADROOM = 6  # Calls in flight for each one that the server is seen to work on at once.
 RAMP = 6  # Calls added per reply while there is headroom.
+MAX_ROUNDS_OF_REST = 8  # Between tries for more calls than a server has taken.
 FIRST_BACKOFF_S = 0.05
 
 
@@ -45,6 +46,8 @@ class Pacer:
         self._accepted = math.inf
         self._replies_since_refusal = 0
         self._no_probe_before = 0.0
+        self._last_taken = math.inf
+        self._rounds_of_rest = 0
         self._paused_until = self._next_by_calls = self._next_by_tokens = 0.0
         self._sent = self._round_began = 0
         self._work_done = 0.0
@@ -81,9 +84,10 @@ class Pacer:
         # Reading a token takes far less than writing one, and every call has some fixed cost.
         self._follow_throughput(ticket, now, work=10 + (input_tokens or 0) / 50 + (output_tokens or 0))
         if now >= self._no_probe_before and self._accepted < self._ceiling:
-            # One call more after a clean round, two more after the next, and so on.
+            # After any rest: one call more for a clean round, two more for the next, and so on.
             self._replies_since_refusal += 1
-            self._accepted += (1 + self._replies_since_refusal // self._accepted) / self._accepted
+            rounds = self._replies_since_refusal // self._accepted - self._rounds_of_rest
+            self._accepted += max(0, 1 + rounds) / self._accepted
 
     def released(self) -> None:
         """For a call whose end says nothing about the server's load."""
@@ -94,7 +98,10 @@ class Pacer:
         if overloaded:
             timed_out = now - ticket.sent >= self._deadline
             taken = max(0 if timed_out else self.in_flight, ticket.in_flight // 2, 1)
-            self._accepted = min(self._accepted, taken)
+            # A try for one call more that fails where the last did shows a fixed limit. Anything else may be a stray.
+            same = taken == self._last_taken == ticket.in_flight - 1
+            self._rounds_of_rest = min(self._rounds_of_rest + 1, MAX_ROUNDS_OF_REST) if same else 0
+            self._accepted = self._last_taken = min(self._accepted, taken)
             self._replies_since_refusal = 0
         if retry_after:
             self._pause(now + retry_after)
