@@ -115,11 +115,11 @@ def test_there_is_no_answer(reply):
     ],
 )
 def test_a_quoted_item_does_not_replace_the_answer(after, answer):
-    assert find_answer(f"{RIGHT}\n{after}", example=RIGHT).answer == answer
+    assert find_answer(f"{RIGHT}\n{after}", example=lambda: ANSWER).answer == answer
 
 
 def test_with_no_key_that_was_asked_for_the_last_object_counts():
-    assert find_answer('{"a": 1} or {"b": 2}', example=RIGHT).answer == {"b": 2}
+    assert find_answer('{"a": 1} or {"b": 2}', example=lambda: ANSWER).answer == {"b": 2}
 
 
 @pytest.mark.parametrize(

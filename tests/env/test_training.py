@@ -38,6 +38,8 @@ def test_the_reward_is_the_grade_for_chat_and_plain_completions():
     expected = [clerkbench.grade(episode, naive(episode)).score for episode in episodes]
     assert reward(prompts=columns.pop("prompt"), completions=chats, trainer_state=None, **columns) == expected
     assert reward(completions=columns["answer"], **columns) == [1] * len(episodes)
+    wordy = [f'{naive(episode)}\nNo: {episode.answer}\nSee `{{"page": 1}}`.' for episode in episodes]
+    assert reward(completions=wordy, **columns) == [1] * len(episodes)
 
 
 def test_inspect_sends_the_same_prompts_and_gives_the_same_scores_as_run_benchmark(command, tmp_path, monkeypatch):
@@ -50,7 +52,7 @@ def test_inspect_sends_the_same_prompts_and_gives_the_same_scores_as_run_benchma
         lambda e: f"```json\n{naive(e)}\n```",
         lambda e: Say(e.answer, finish="content_filter"),
         naive,
-        lambda e: f"{naive(e)}</think>{e.answer}",
+        lambda e: f'{naive(e)}</think>{e.answer} See `{{"page": 1}}`.',
     ]
     replies = {episode.documents: shape(episode) for episode, shape in zip(episodes, shapes, strict=True)}
     with FakeProvider(lambda request: replies[request.prompt]) as provider:

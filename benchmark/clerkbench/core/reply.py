@@ -1,7 +1,7 @@
 """Finding the answer in a reply: the last complete top-level JSON object outside the model's reasoning."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -58,8 +58,8 @@ class _TooLargeError(Exception):
     pass
 
 
-def find_answer(text: str, example: str = "{}") -> Found | None:
-    """`example` is an answer in the format asked for. Its keys tell an answer from JSON that a remark quotes."""
+def find_answer(text: str, example: Callable[[], Answer] = dict) -> Found | None:
+    """`example` makes an answer in the format asked for. Its keys tell an answer from JSON that a remark quotes."""
     if len(text) <= MAX_CHARACTERS and text.lstrip().startswith("{"):
         with suppress(ValueError):
             return Found(parse_strict(text), bare=True)
@@ -68,7 +68,7 @@ def find_answer(text: str, example: str = "{}") -> Found | None:
         spans = _Scanner(text).closed_spans()
     except _TooLargeError:
         return None
-    asked = set(fold_keys(parse_strict(example))) if len(spans) > 1 else set()
+    asked = set(fold_keys(example())) if len(spans) > 1 else set()
     last_quoted = None
     for answer in _objects_from_last(text, spans):
         if not _is_quoted(answer, asked):

@@ -9,11 +9,10 @@ from clerkbench.core.contract import Answer, Episode, Grade
 from clerkbench.core.errors import InputError
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.keys import fold_key
-from clerkbench.core.reply import find_answer
 from clerkbench.env.actions import Action, OneField, WholeAnswer, read_action
 from clerkbench.env.reset import Reset
 from clerkbench.tasks import get_task
-from clerkbench.tasks.grading import case_of, grade, solution_of
+from clerkbench.tasks.grading import answer_in, case_of, grade, solution_of
 
 TRIES = 3
 # Rewards for single fields, in hundredths so that they add up exactly.
@@ -123,7 +122,7 @@ class Play:
 
     def _take_answer(self, answer: WholeAnswer) -> float:
         self._grade = grade(self._episode, answer.reply)
-        found = find_answer(answer.reply, self._episode.answer)
+        found = answer_in(self._episode, answer.reply)
         self._given = found.answer if found else {}
         best_before, self.score = self.score, max(self.score, self._grade.score)
         self.done = self._grade.passed
