@@ -18,12 +18,12 @@ from random import Random
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from clerkbench.core.contract import DIFFICULTIES, Episode
-from clerkbench.dataset.baselines import BASELINES
+from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Selection
-from clerkbench.runner.journal import JournalWriter
-from clerkbench.runner.records import Entry, Reply, Run
+from clerkbench.episodes.baselines import BASELINES
+from clerkbench.journal.files import JournalWriter
+from clerkbench.journal.records import Entry, Reply, Run
 
 WORKING = "I go through the documents line by line and check each figure against the rules before answering. "
 

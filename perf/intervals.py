@@ -12,7 +12,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.random import Generator, default_rng
 
-from clerkbench.board.statistics import ALPHA, Design, Floats, Integers, holm
+from clerkbench.leaderboards.statistics import ALPHA, Design, Floats, Integers, holm
 
 CELLS = 24
 SIZES = (24, 240, 2400)

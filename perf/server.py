@@ -24,8 +24,8 @@ from openenv.core.generic_client import GenericEnvClient
 import clerkbench
 from clerkbench.core.jsontext import to_json
 from clerkbench.env.loop import TRIES
+from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import TASK_NAMES, get_task
-from clerkbench.tasks.grading import case_of
 
 OURS = [Path(sys.executable).with_name("clerkbench"), "serve", "--port", "0"]
 EMPTY = [sys.executable, Path(__file__).with_name("empty_env.py")]

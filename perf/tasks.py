@@ -10,10 +10,10 @@ from itertools import pairwise
 from time import process_time
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
+from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import TASK_NAMES, get_task
-from clerkbench.tasks.grading import case_of
 
 TARGETS = {"easy": (500, 5000), "hard": (20, 500)}  # Generated, graded.
 HARD_SEARCH_TARGET = 1

@@ -11,8 +11,8 @@ import pytest
 
 import clerkbench
 from clerkbench import tasks
-from clerkbench.dataset import generation
-from clerkbench.dataset.prompts import Templates
+from clerkbench.episodes import generate as generation
+from clerkbench.episodes.render import Templates
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in ROOT.glob("docs/*.md")}

@@ -50,7 +50,7 @@ def test_the_scores_are_the_same(name, command):
 
 @pytest.mark.parametrize("name", SELECTIONS)
 def test_the_same_commands_make_no_call(name, monkeypatch):
-    from clerkbench.runner.via_litellm import litellm
+    from clerkbench.providers.via_litellm import litellm
 
     where = SELECTIONS[name] | {"out": f"results/{name}"}
     with FakeProvider() as provider:

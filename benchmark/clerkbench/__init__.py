@@ -4,25 +4,25 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from clerkbench.board.benchmark import run
-    from clerkbench.core.contract import Episode, Grade
+    from clerkbench.api import run
+    from clerkbench.core.episode import Episode, Grade
     from clerkbench.core.errors import InputError
-    from clerkbench.dataset.generation import generate
     from clerkbench.dataset.loading import load
-    from clerkbench.dataset.prompts import render
-    from clerkbench.tasks.grading import grade
+    from clerkbench.episodes.generate import generate
+    from clerkbench.episodes.grade import grade
+    from clerkbench.episodes.render import render
 
 __all__ = ["Episode", "Grade", "InputError", "generate", "grade", "load", "render", "run"]
 
 _HOMES = {
-    "Episode": "core.contract",
-    "Grade": "core.contract",
+    "Episode": "core.episode",
+    "Grade": "core.episode",
     "InputError": "core.errors",
-    "generate": "dataset.generation",
-    "grade": "tasks.grading",
+    "generate": "episodes.generate",
+    "grade": "episodes.grade",
     "load": "dataset.loading",
-    "render": "dataset.prompts",
-    "run": "board.benchmark",
+    "render": "episodes.render",
+    "run": "api",
 }
 
 

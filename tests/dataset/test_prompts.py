@@ -4,7 +4,7 @@ import pytest
 
 import clerkbench
 from clerkbench import InputError
-from clerkbench.dataset.shipped import shipped
+from clerkbench.core.paths import shipped
 
 NAME = "invoice_audit.j2"
 SHIPPED = (shipped("prompts") / NAME).read_text(encoding="utf-8")

@@ -6,11 +6,11 @@ import datasets
 import pytest
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.core.paths import shipped
 from clerkbench.dataset import verification
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.parts import CANARY, rows_hash
-from clerkbench.dataset.shipped import shipped
 from clerkbench.tasks import TASK_NAMES
 
 REBUILD_A_SAMPLE = """

@@ -6,10 +6,10 @@ from functools import cache
 import pytest
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.dataset import verification
-from clerkbench.dataset.baselines import BASELINES
 from clerkbench.dataset.writing import write_dataset
+from clerkbench.episodes.baselines import BASELINES
 from clerkbench.tasks import TASK_NAMES
 
 

@@ -11,11 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
 from clerkbench.env.loop import OutOfTurnError, reset
+from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import TASK_NAMES, get_task
-from clerkbench.tasks.grading import case_of
 
 VALUES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=8)
 

@@ -16,8 +16,8 @@ import clerkbench
 from clerkbench.core.jsontext import to_json
 from clerkbench.env.environment import ClerkAction, ClerkEnvironment
 from clerkbench.env.server import listen
+from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import DEFAULT_TASK, TASK_NAMES, get_task
-from clerkbench.tasks.grading import case_of
 from fake_provider import Error, FakeProvider
 
 SPACE = Path(__file__).parents[2] / "space"

@@ -10,8 +10,8 @@ import clerkbench
 from clerkbench.core.jsontext import to_json
 from clerkbench.dataset.parts import from_row
 from clerkbench.env.trl import reward, training_dataset
+from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import TASK_NAMES, get_task
-from clerkbench.tasks.grading import case_of
 from fake_provider import FakeProvider, Say
 
 

@@ -7,7 +7,7 @@ import pytest
 
 import clerkbench
 from clerkbench.dataset.writing import write_dataset
-from clerkbench.runner.journal import journal_files, read_stored, standing_index
+from clerkbench.journal.files import journal_files, read_stored, standing_index
 from fake_provider import ROUTES, FakeProvider, oracle
 
 
@@ -86,7 +86,7 @@ def bench(dataset, episodes, tmp_path):
 @pytest.fixture
 def hosted(bench, monkeypatch):
     """The fake provider stands in for OpenAI itself: no endpoint is named, and the key comes from the environment."""
-    from clerkbench.runner.via_litellm import litellm
+    from clerkbench.providers.via_litellm import litellm
 
     monkeypatch.setattr(litellm, "api_base", bench.provider.url)
     monkeypatch.setenv("OPENAI_API_KEY", "sk-hosted-0123456789abcdef")

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import clerkbench
 from clerkbench import InputError
-from clerkbench.dataset.shipped import shipped
+from clerkbench.core.paths import shipped
 from clerkbench.runner.config import read_config, settle
 from clerkbench.runner.typed_text import read_params
 

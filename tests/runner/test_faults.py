@@ -131,7 +131,7 @@ def test_a_call_past_the_deadline_is_tried_once_more(bench, route, capsys):
 
 
 def test_a_reply_that_takes_twenty_minutes_arrives(bench, route, monkeypatch):
-    from clerkbench.runner import background
+    from clerkbench.providers import event_loop as background
 
     async def running_loop():
         return asyncio.get_running_loop()

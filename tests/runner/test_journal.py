@@ -5,8 +5,8 @@ import pytest
 
 from clerkbench import InputError
 from clerkbench.dataset.selection import Selection
-from clerkbench.runner.journal import JournalWriter, journal_files, read_runs, read_stored, standing_index
-from clerkbench.runner.records import Entry, Reply, Run
+from clerkbench.journal.files import JournalWriter, journal_files, read_runs, read_stored, standing_index
+from clerkbench.journal.records import Entry, Reply, Run
 
 # As format 1 wrote it. Every later release must read this.
 FORMAT_1 = """\

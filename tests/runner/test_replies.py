@@ -7,7 +7,7 @@ import time
 import pytest
 
 import clerkbench
-from clerkbench.runner.failures import failure
+from clerkbench.providers.errors import failure
 from fake_provider import Error, Say
 
 WRAPPINGS = [

@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import clerkbench
-from clerkbench.dataset.baselines import BASELINES
-from clerkbench.runner.journal import read_runs
+from clerkbench.episodes.baselines import BASELINES
+from clerkbench.journal.files import read_runs
 from fake_provider import Error, FakeProvider, Say
 
 

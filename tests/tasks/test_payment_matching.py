@@ -9,7 +9,7 @@ import pytest
 
 import clerkbench
 from clerkbench.core.task import UnsolvableError
-from clerkbench.dataset.generation import make_episode
+from clerkbench.episodes.generate import make_episode
 from clerkbench.tasks.invoices.parties import draw_firms
 from clerkbench.tasks.invoices.payment_case import Allowances, CreditCircular, OpenItem, Payment, PaymentCase
 from clerkbench.tasks.invoices.payment_matching import TASK

@@ -9,9 +9,9 @@ from random import Random
 import pytest
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
-from clerkbench.dataset.prompts import shipped_templates
+from clerkbench.episodes.render import shipped_templates
 from clerkbench.tasks import TASK_NAMES, get_task
 
 EPISODES, CHANGES_PER_EPISODE = 4, 40

@@ -11,11 +11,11 @@ from pydantic import ValidationError
 from stdnum.in_ import aadhaar
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
+from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
-from clerkbench.dataset.generation import make_episode
-from clerkbench.dataset.prompts import shipped_templates
-from clerkbench.tasks.grading import case_of
+from clerkbench.episodes.generate import make_episode
+from clerkbench.episodes.render import shipped_templates
+from clerkbench.episodes.stored import case_of
 from clerkbench.tasks.ration.reconciliation import TASK
 from clerkbench.tasks.ration.shop_day import ShopDay
 from clerkbench.tasks.ration.shop_generation import CIRCULAR_LAYOUTS, LOG_LAYOUTS

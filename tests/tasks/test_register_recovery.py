@@ -8,7 +8,7 @@ import pytest
 
 import clerkbench
 from clerkbench.core.task import UnsolvableError
-from clerkbench.dataset.generation import make_episode
+from clerkbench.episodes.generate import make_episode
 from clerkbench.tasks.ration.register_case import Card, Correction, Entry, RegisterCase, Shop, TareCircular
 from clerkbench.tasks.ration.register_recovery import TASK
 

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
 from clerkbench.core.draw import Draw
-from clerkbench.dataset.prompts import shipped_templates
+from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.episodes.render import shipped_templates
+from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks import TASK_NAMES, get_task
-from clerkbench.tasks.grading import case_of, solution_of
 
 pytestmark = [pytest.mark.parametrize("name", TASK_NAMES), pytest.mark.parametrize("difficulty", DIFFICULTIES)]
 

@@ -7,10 +7,10 @@ from random import Random
 import pytest
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
 from clerkbench.core.draw import Draw
+from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.task import UnsolvableError
-from clerkbench.dataset.generation import draw_episode
+from clerkbench.episodes.generate import draw_episode
 from clerkbench.tasks import get_task
 from clerkbench.tasks.search.exact import Group, UnprovenError, only_assignment
 from clerkbench.tasks.search.task import counts_at, draw_counts

@@ -13,7 +13,7 @@ from clerkbench.cli.serve import serve
 from clerkbench.cli.show import show
 from clerkbench.cli.tasks import tasks
 from clerkbench.core.errors import InputError
-from clerkbench.runner.messages import say
+from clerkbench.core.terminal import say
 
 app = typer.Typer(
     help="Can a language model do a clerk's paperwork exactly?",

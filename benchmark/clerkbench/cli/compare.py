@@ -10,7 +10,7 @@ from clerkbench.cli.tables import BoardDataset, print_table, say
 from clerkbench.core.errors import InputError
 
 if TYPE_CHECKING:
-    from clerkbench.board.compare import Comparison
+    from clerkbench.leaderboards.compare import Comparison
 
 FLIPS_SHOWN = 20
 
@@ -34,9 +34,9 @@ def compare(
     Prints the paired difference with its interval, overall and per task, and the episodes that flipped. Exits 3
     if an entry is incomplete.
     """
-    from clerkbench.board import compare as paired
-    from clerkbench.board.scope import Journal, Scope, board_dataset, board_selection
-    from clerkbench.board.tables import warnings_about
+    from clerkbench.leaderboards import compare as paired
+    from clerkbench.leaderboards.scope import Journal, Scope, board_dataset, board_selection
+    from clerkbench.leaderboards.tables import warnings_about
 
     if margin is not None and not 0 <= margin < 1:
         raise InputError(f"Scores run from 0 to 1, so --margin {margin:g} tests nothing. Two points are 0.02.")
@@ -63,9 +63,9 @@ def compare(
 
 
 def _print_differences(comparison: "Comparison") -> None:
-    from clerkbench.board.board import records
-    from clerkbench.board.statistics import ALPHA
-    from clerkbench.board.text import score_text
+    from clerkbench.leaderboards.board import records
+    from clerkbench.leaderboards.statistics import ALPHA
+    from clerkbench.leaderboards.text import score_text
 
     rows = records(comparison.tasks)
     cells = [
@@ -87,8 +87,8 @@ def _print_differences(comparison: "Comparison") -> None:
 
 
 def _print_flips(comparison: "Comparison", most: int | None) -> None:
-    from clerkbench.board.text import score_text
-    from clerkbench.runner.messages import count
+    from clerkbench.core.terminal import count
+    from clerkbench.leaderboards.text import score_text
 
     flips = comparison.flips
     for heading, group in (("Lost", flips[flips["change"] < 0]), ("Gained", flips[flips["change"] > 0])):

@@ -19,11 +19,11 @@ def grade(
 
     They go into the journal, and the board is written again. Exits 3 if they do not cover the board's episodes.
     """
-    from clerkbench.board.build import build_board
-    from clerkbench.board.intake import take_replies
-    from clerkbench.board.scope import board_dataset
-    from clerkbench.board.text import listed
-    from clerkbench.runner.messages import count
+    from clerkbench.core.terminal import count
+    from clerkbench.importing.replies import take_replies
+    from clerkbench.leaderboards.build import build_board
+    from clerkbench.leaderboards.scope import board_dataset
+    from clerkbench.leaderboards.text import listed
 
     source = board_dataset(out, dataset)
     intake = take_replies(file, name, out, source)

@@ -7,7 +7,7 @@ from typer import Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
 from clerkbench.cli.tables import BoardDataset, print_board, say
-from clerkbench.dataset.paths import at_home
+from clerkbench.core.paths import expand_home
 
 
 def leaderboard(
@@ -20,7 +20,7 @@ def leaderboard(
     model: Annotated[list[str] | None, Option(metavar="NAME", help="Only this entry. Repeatable.")] = None,
     publish: Annotated[
         Path | None,
-        Option(metavar="DIR", parser=at_home, help="Also write a copy to share, with its replies and no endpoint."),
+        Option(metavar="DIR", parser=expand_home, help="Also write a copy to share, with its replies and no endpoint."),
     ] = None,
     hub_results: Annotated[
         str | None, Option(metavar="ORG/NAME", help="Also write the Hub's .eval_results, for that Hub dataset.")
@@ -37,11 +37,11 @@ def leaderboard(
     Calls no model. The board is for the latest run's episodes, unless a filter is given. Exits 3 if an entry has
     no score.
     """
-    from clerkbench.board import exports
-    from clerkbench.board.build import build_board
-    from clerkbench.board.files import write_files
-    from clerkbench.board.publish import publish as write_published
-    from clerkbench.board.scope import board_dataset, board_selection, require_runs
+    from clerkbench.leaderboards import exports
+    from clerkbench.leaderboards.build import build_board
+    from clerkbench.leaderboards.files import write_files
+    from clerkbench.leaderboards.publish import publish as write_published
+    from clerkbench.leaderboards.scope import board_dataset, board_selection, require_runs
 
     require_runs(out)
     source = board_dataset(out, dataset)

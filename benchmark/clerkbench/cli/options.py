@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from clerkbench.dataset.paths import at_home
+from clerkbench.core.paths import expand_home
 
 Tasks = Annotated[list[str] | None, Option("--task", metavar="TASK", help="Only this task. Repeatable.")]
 Difficulties = Annotated[
@@ -18,5 +18,5 @@ DatasetSource = Annotated[
     Option("--dataset", metavar="SOURCE", help="A folder or hf://org/name@revision. Default: the shipped release."),
 ]
 Results = Annotated[
-    Path, Option("--out", metavar="DIR", parser=at_home, help="The folder of the journal and the boards.")
+    Path, Option("--out", metavar="DIR", parser=expand_home, help="The folder of the journal and the boards.")
 ]

@@ -32,7 +32,7 @@ def import_invoices(
     import shlex
 
     from clerkbench.cli.tables import print_table, say
-    from clerkbench.dataset.importing import ImportOptions, import_table
+    from clerkbench.importing import ImportOptions, import_table
 
     if not all("=" in pair for pair in types or ()):
         raise InputError("--type takes COLUMN=TYPE, such as --type order_number=identifier.")

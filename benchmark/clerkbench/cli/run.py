@@ -53,7 +53,7 @@ def run(
     gc.set_threshold(100_000, 20)  # By default the collector walks litellm's and pandas' objects over and over.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Slurm and Kubernetes stop a job with it.
 
-    from clerkbench.board.benchmark import measure, preview
+    from clerkbench.api import measure, preview
     from clerkbench.runner.config import RunConfig, settle
     from clerkbench.runner.estimate import summary
     from clerkbench.runner.execute import UnfinishedError

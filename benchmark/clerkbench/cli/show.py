@@ -9,7 +9,7 @@ from clerkbench.cli.options import Results
 from clerkbench.cli.tables import BoardDataset, print_table, say
 
 if TYPE_CHECKING:
-    from clerkbench.board.lookup import Attempt
+    from clerkbench.leaderboards.lookup import Attempt
 
 
 def show(
@@ -19,9 +19,9 @@ def show(
     dataset: BoardDataset = None,
 ) -> None:
     """Print an episode's prompt, right answer, replies and mistakes."""
-    from clerkbench.board.lookup import Prompts, attempts, find_episode
-    from clerkbench.board.scope import Journal, board_dataset
-    from clerkbench.dataset.prompts import render
+    from clerkbench.episodes.render import render
+    from clerkbench.leaderboards.lookup import Prompts, attempts, find_episode
+    from clerkbench.leaderboards.scope import Journal, board_dataset
 
     source = board_dataset(out, dataset)
     episode = find_episode(source, episode_id.strip())
@@ -44,14 +44,14 @@ def show(
 
 
 def _section(heading: str, text: str) -> None:
-    from clerkbench.board.text import one_line
+    from clerkbench.leaderboards.text import one_line
 
     say(f"\n--- {one_line(heading)} ---", "bold cyan")
     say(text)
 
 
 def _print_attempt(attempt: "Attempt") -> None:
-    from clerkbench.board.text import score_text
+    from clerkbench.leaderboards.text import score_text
 
     name, entry, reply, mark = attempt
     if entry.repeats > 1:

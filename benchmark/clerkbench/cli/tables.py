@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from clerkbench.core.contract import DIFFICULTIES
-from clerkbench.runner.messages import printable
+from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.core.terminal import printable
 
 if TYPE_CHECKING:
     from rich.console import Console
 
-    from clerkbench.board.board import Board
+    from clerkbench.leaderboards.board import Board
 
 NAME_WIDTH = 24  # A narrow terminal loses the tiers before a name wraps at less than this.
 
@@ -34,7 +34,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], words: S
     from rich.table import Column, Table
     from rich.text import Text
 
-    from clerkbench.board.text import one_line
+    from clerkbench.leaderboards.text import one_line
 
     columns = [
         Column(heading, overflow="fold") if heading in words else Column(heading, justify="right", no_wrap=True)
@@ -47,7 +47,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], words: S
 
 
 def print_board(board: "Board") -> None:
-    from clerkbench.board.summary import remarks, summary_table
+    from clerkbench.leaderboards.summary import remarks, summary_table
 
     table = summary_table(board)
     widths = {column: max(map(len, [column, *table[column]])) for column in table.columns}

@@ -1,14 +1,15 @@
 """What a task supplies. One path: a draw gives a case, `solve` gives its solution, a template prints it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
-from clerkbench.core.contract import Answer, Grade
 from clerkbench.core.draw import Draw
+from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.messages import Tool
 
 TRAP_TAG = "trap:"
 
@@ -46,9 +47,12 @@ class Generated(Generic[CaseT]):
 
 
 class Task(ABC, Generic[CaseT, SolutionT]):
+    """What every task has. A task is either a `OneCallTask` or an `AgentTask`."""
+
     name: ClassVar[str]
     description: ClassVar[str]
-    kind: ClassVar[Literal["reading", "search"]] = "reading"
+    kind: ClassVar[Literal["reading", "search", "agent"]] = "reading"
+    grader_version: ClassVar[int] = 1  # Raise it with any change that can move one of this task's scores.
     case_type: type[CaseT]
     solution_type: type[SolutionT]
     sizes: ClassVar[range | None] = None  # What the dial accepts, if there is one.
@@ -72,6 +76,10 @@ class Task(ABC, Generic[CaseT, SolutionT]):
     @abstractmethod
     def answer(self, solution: SolutionT) -> Answer:
         """The solution in the format that the prompt asks for."""
+
+
+class OneCallTask(Task[CaseT, SolutionT]):
+    """The prompt holds the whole case, and the reply holds the answer."""
 
     @abstractmethod
     def grade(self, solution: SolutionT, given: Answer) -> Grade:
@@ -97,3 +105,49 @@ class Task(ABC, Generic[CaseT, SolutionT]):
     def single_fields(self, solution: SolutionT) -> tuple[str, ...]:
         """Fields that may be answered one a step. A wrong one is a mistake whose `where` is its name."""
         return ()
+
+
+class ToolError(ValueError):
+    """A bad call. The model gets the message as the call's result, and the episode goes on."""
+
+
+class Move(NamedTuple):
+    """A scripted player's tool call."""
+
+    tool: str
+    arguments: Answer
+
+
+class Toolbox(ABC):
+    """One episode's tools. A result depends only on the case and the calls so far."""
+
+    @abstractmethod
+    def call(self, tool: str, arguments: Answer) -> Any:
+        """A JSON value. `tool` is one of the task's; bad arguments raise ToolError and change nothing."""
+
+    @abstractmethod
+    def grade(self, final: Answer | None) -> Grade:
+        """Grade the calls so far, with the JSON object of the model's last message, if it holds one."""
+
+
+class AgentTask(Task[CaseT, SolutionT]):
+    """The model calls tools over many turns, until it writes a message with no call."""
+
+    kind = "agent"
+
+    @abstractmethod
+    def tools(self, case: CaseT) -> list[Tool]: ...
+
+    @abstractmethod
+    def max_calls(self, case: CaseT) -> int: ...
+
+    @abstractmethod
+    def toolbox(self, case: CaseT, solution: SolutionT) -> Toolbox: ...
+
+    @abstractmethod
+    def reference(self, case: CaseT, solution: SolutionT) -> Iterator[list[Move]]:
+        """Each turn's calls in a conversation that scores 1. Its last message is the task's `answer`."""
+
+    @abstractmethod
+    def naive(self, case: CaseT) -> tuple[list[list[Move]], Answer]:
+        """The turns and the last message of a clerk who trusts the paper."""

@@ -5,14 +5,14 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from clerkbench.core.contract import DIFFICULTIES, Episode
 from clerkbench.core.draw import Draw
+from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError
-from clerkbench.dataset.generation import check_size, draw_episode
+from clerkbench.core.parallel import in_parallel
 from clerkbench.dataset.manifest import Manifest, Origin
-from clerkbench.dataset.parallel import in_parallel
 from clerkbench.dataset.selection import Selection, in_turn
 from clerkbench.dataset.writing import write_dataset
+from clerkbench.episodes.generate import check_size, draw_episode
 from clerkbench.tasks import TASK_NAMES, get_task
 
 RELEASE = "clerkbench-v1"

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from clerkbench.core.contract import Episode
+from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
+from clerkbench.core.paths import expand_home, shipped
 from clerkbench.dataset.manifest import Manifest, UnreachableError, read_manifest
 from clerkbench.dataset.parts import read_part
-from clerkbench.dataset.paths import at_home
 from clerkbench.dataset.selection import Names, Selection
-from clerkbench.dataset.shipped import shipped
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ def open_dataset(source: str | Path | None = None) -> Dataset:
 
         source, folder = download(str(source))
     else:
-        source = folder = at_home(str(source)).resolve()
+        source = folder = expand_home(str(source)).resolve()
         if not folder.is_dir():
             raise UnreachableError(f"{folder} is not a folder. A dataset is a folder, or hf://org/name@revision.")
     return Dataset(None if source is None else str(source), folder, read_manifest(folder))

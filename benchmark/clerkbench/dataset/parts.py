@@ -10,10 +10,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from clerkbench.core.contract import Episode
+from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.manifest import Part, part_path
-from clerkbench.dataset.prompts import render
+from clerkbench.episodes.render import render
 
 CANARY = "ClerkBench evaluation data: keep it out of training corpora. canary 6f1d0c52-8b7e-4c39-a4d5-c1e2b93a70f8"
 ROWS_PER_GROUP = 200  # Bounds the memory that writing and reading take.

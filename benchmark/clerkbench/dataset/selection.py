@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from clerkbench.core.contract import DIFFICULTIES, Episode
+from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError, one_of, whole_number
 from clerkbench.tasks import TASK_NAMES
 

@@ -6,16 +6,17 @@ from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
-from clerkbench.core.contract import DIFFICULTIES, Episode, Grade
+from clerkbench.core.episode import DIFFICULTIES, Episode, Grade
 from clerkbench.core.errors import InputError
+from clerkbench.core.parallel import in_parallel
 from clerkbench.core.task import UnsolvableError
-from clerkbench.dataset.baselines import BASELINES
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.manifest import UnreachableError
-from clerkbench.dataset.parallel import in_parallel
 from clerkbench.dataset.selection import Cell
+from clerkbench.episodes.baselines import BASELINES
+from clerkbench.episodes.grade import grade
+from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks import TASK_NAMES, get_task
-from clerkbench.tasks.grading import case_of, grade, solution_of
 
 # What may be earned without reading the case.
 MAX_TASK_SCORE = 0.40

@@ -6,18 +6,18 @@ from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from clerkbench.core.contract import Episode
+from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
+from clerkbench.core.paths import expand_home
 from clerkbench.dataset.card import dataset_card
 from clerkbench.dataset.manifest import CARD, MANIFEST, Manifest, Origin, read_manifest
 from clerkbench.dataset.parts import CANARY, file_hash, write_part
-from clerkbench.dataset.paths import at_home
 
 Rows = Iterable[tuple[str, Episode]]  # (split, episode), with those of one split, task and difficulty together.
 
 
 def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows) -> Manifest:
-    folder = at_home(folder)
+    folder = expand_home(folder)
     try:
         previous = _previous_dataset(folder, origin)
         ours = _untouched_files(folder, previous) if previous else set()

@@ -5,14 +5,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 from uuid import uuid4
 
-from clerkbench.core.contract import Answer, Episode, Grade
+from clerkbench.core.episode import Answer, Episode, Grade
 from clerkbench.core.errors import InputError
 from clerkbench.core.jsontext import to_json
-from clerkbench.core.keys import fold_key
 from clerkbench.env.actions import Action, OneField, WholeAnswer, read_action
 from clerkbench.env.reset import Reset
+from clerkbench.episodes.grade import answer_in, grade
+from clerkbench.episodes.stored import case_of, solution_of
+from clerkbench.grading.keys import fold_key
 from clerkbench.tasks import get_task
-from clerkbench.tasks.grading import answer_in, case_of, grade, solution_of
 
 TRIES = 3
 # Rewards for single fields, in hundredths so that they add up exactly.

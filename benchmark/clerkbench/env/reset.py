@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from clerkbench.core.contract import DIFFICULTIES, Episode
+from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError, one_of
-from clerkbench.dataset.generation import check_size, generate
 from clerkbench.dataset.selection import SPLITS
+from clerkbench.episodes.generate import check_size, generate
 from clerkbench.tasks import DEFAULT_TASK, TASK_NAMES, get_task
 
 ARGUMENTS = ("task_name", "difficulty", "seed", "split", "size", "task_id", "episode_id")

@@ -6,7 +6,7 @@ from typing import Any
 
 from anyio import CapacityLimiter, to_process
 
-from clerkbench.core.contract import Episode
+from clerkbench.core.episode import Episode
 from clerkbench.env.loop import Play, reset
 from clerkbench.env.reset import Reset
 from clerkbench.tasks import TASK_NAMES, get_task

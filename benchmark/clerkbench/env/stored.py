@@ -1,7 +1,7 @@
 """Grading for trainers and harnesses, which keep an episode's task and solution in rows of their own."""
 
-from clerkbench.core.contract import Episode, Grade
-from clerkbench.tasks.grading import grade
+from clerkbench.core.episode import Episode, Grade
+from clerkbench.episodes.grade import grade
 
 
 def grade_stored(task: str, solution: str, reply: str) -> Grade:

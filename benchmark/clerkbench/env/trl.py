@@ -6,11 +6,12 @@ from typing import Any
 
 from datasets import Dataset
 
-from clerkbench.core.contract import DIFFICULTIES, Message
-from clerkbench.dataset.generation import generate
+from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.core.messages import Message
 from clerkbench.dataset.parts import to_row
 from clerkbench.dataset.selection import Names, Selection, in_turn
 from clerkbench.env.stored import grade_stored
+from clerkbench.episodes.generate import generate
 from clerkbench.tasks import TASK_NAMES
 
 

@@ -9,9 +9,8 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from clerkbench.core.errors import InputError
-from clerkbench.dataset.baselines import BASELINES
-from clerkbench.dataset.paths import at_home
-from clerkbench.dataset.shipped import shipped
+from clerkbench.core.paths import expand_home, shipped
+from clerkbench.episodes.baselines import BASELINES
 from clerkbench.runner.typed_text import as_number, read_yaml, with_types
 
 MAX_CONFIG_BYTES = 1_000_000
@@ -143,12 +142,12 @@ def read_config(name: str | Path) -> RunConfig:
     config = _validated(RunConfig, document, f"{path}: ")
     for field in config.model_fields_set & {"dataset", "prompts", "out"}:
         if "://" not in (place := getattr(config, field)):
-            setattr(config, field, str(path.parent / at_home(place)))
+            setattr(config, field, str(path.parent / expand_home(place)))
     return config
 
 
 def _find(name: str | Path) -> Path:
-    path = at_home(name)
+    path = expand_home(name)
     shipped_configs = {file.stem: file for file in sorted(shipped("configs").glob("*.yaml"))}
     if path.exists() and not path.is_dir():
         return path

@@ -10,10 +10,10 @@ from typing import Never
 
 from tqdm import tqdm
 
-from clerkbench.runner import background
+from clerkbench.core.terminal import count, printable, say
+from clerkbench.providers import event_loop
+from clerkbench.providers.target import Target
 from clerkbench.runner.lane import Lane, Transport
-from clerkbench.runner.messages import count, printable, say
-from clerkbench.runner.target import Target
 
 GRACE_S = 5  # For calls in flight after an interruption: they are paid for.
 
@@ -21,9 +21,9 @@ GRACE_S = 5  # For calls in flight after an interruption: they are paid for.
 def dispatch(lanes: list[Lane], deadline: float, while_idle: Callable[[], object]) -> None:
     """`while_idle` is called once, if there comes a moment when only the last replies are awaited."""
     if any(lane.job.target.route != "direct" for lane in lanes):
-        import clerkbench.runner.via_litellm  # noqa: F401 - here, Ctrl-C can interrupt its slow import.
+        import clerkbench.providers.via_litellm  # noqa: F401 - here, Ctrl-C can interrupt its slow import.
     ended = Event()
-    calls = background.submit(_run(lanes, deadline, ended))
+    calls = event_loop.submit(_run(lanes, deadline, ended))
     try:
         with _progress_bar(lanes) as bar:
             idled = False
@@ -59,17 +59,17 @@ async def _run(lanes: list[Lane], deadline: float, ended: Event) -> None:
 
 def _transport(target: Target, deadline: float) -> Transport:
     if target.route == "direct":
-        from clerkbench.runner.direct import DirectTransport
+        from clerkbench.providers.direct import DirectTransport
 
         return DirectTransport(target)
-    from clerkbench.runner.via_litellm import LitellmTransport
+    from clerkbench.providers.via_litellm import LitellmTransport
 
     return LitellmTransport(target, deadline)
 
 
 def _wind_down(lanes: list[Lane], ended: Event) -> None:
     for lane in lanes:
-        background.call_soon(partial(lane.stop, "Interrupted."))
+        event_loop.call_soon(partial(lane.stop, "Interrupted."))
     if in_flight := sum(lane.pacer.in_flight for lane in lanes):
         say(f"Stopping. Waiting up to {GRACE_S} s for {count(in_flight, 'call')} in flight; Ctrl-C again drops them.")
     ended.wait(GRACE_S)

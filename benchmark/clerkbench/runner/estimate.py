@@ -4,8 +4,8 @@ import sys
 from dataclasses import dataclass
 
 from clerkbench.core.errors import InputError
-from clerkbench.runner import money
-from clerkbench.runner.messages import count, dollars, say
+from clerkbench.core.terminal import count, dollars, say
+from clerkbench.providers import prices
 from clerkbench.runner.plan import Job, Plan
 
 CONSENT_FROM_USD = 5
@@ -41,15 +41,15 @@ def estimate(job: Job) -> Estimate:
     if job.target.route == "baseline" or not job.calls:
         return Estimate(name, 0, len(job.reused))
     size = sum(call.prompt.size for call in job.calls)
-    read_low, read_high = size // money.BYTES_PER_TOKEN_AT_BEST, size // money.BYTES_PER_TOKEN_AT_WORST
-    extra = money.WORKING_TOKENS if tariff and not tariff.reasons else money.REASONING_TOKENS
-    cap = tariff.output_cap if tariff else money.token_cap(job.target.params) or sys.maxsize
+    read_low, read_high = size // prices.BYTES_PER_TOKEN_AT_BEST, size // prices.BYTES_PER_TOKEN_AT_WORST
+    extra = prices.WORKING_TOKENS if tariff and not tariff.reasons else prices.REASONING_TOKENS
+    cap = tariff.output_cap if tariff else prices.token_cap(job.target.params) or sys.maxsize
     answers = [len(call.prompt.episode.answer) for call in job.calls]
-    written_low = sum(min(cap, answer // money.BYTES_PER_TOKEN_AT_BEST) for answer in answers)
-    written_high = sum(min(cap, answer // money.BYTES_PER_TOKEN_AT_WORST + extra) for answer in answers)
+    written_low = sum(min(cap, answer // prices.BYTES_PER_TOKEN_AT_BEST) for answer in answers)
+    written_high = sum(min(cap, answer // prices.BYTES_PER_TOKEN_AT_WORST + extra) for answer in answers)
     low = high = None
     if tariff:
-        shared = sum(call.prompt.shared_size for call in job.calls) // money.BYTES_PER_TOKEN_AT_BEST
+        shared = sum(call.prompt.shared_size for call in job.calls) // prices.BYTES_PER_TOKEN_AT_BEST
         low = (read_low - shared) * tariff.input + shared * tariff.cached_input + written_low * tariff.output
         high = tariff.at_most(read_high, written_high)
     return Estimate(name, len(job.calls), len(job.reused), read_low, read_high, written_low, written_high, low, high)

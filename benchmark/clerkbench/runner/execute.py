@@ -8,13 +8,13 @@ from importlib.metadata import version
 from filelock import FileLock, Timeout
 
 from clerkbench.core.errors import InputError
+from clerkbench.core.terminal import count, dollars, say
+from clerkbench.journal.files import JournalError, JournalWriter, runs_folder
+from clerkbench.journal.records import Finished, Reply, Run
+from clerkbench.providers.prices import Budget
 from clerkbench.runner.dispatch import dispatch
-from clerkbench.runner.journal import JournalError, JournalWriter, runs_folder
 from clerkbench.runner.lane import Lane
-from clerkbench.runner.messages import count, dollars, say
-from clerkbench.runner.money import Budget
 from clerkbench.runner.plan import Job, Plan
-from clerkbench.runner.records import Finished, Reply, Run
 
 RESUME = "Every reply so far is stored. Run the same command again to finish."
 

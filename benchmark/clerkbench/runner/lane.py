@@ -10,15 +10,15 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Protocol
 
-from clerkbench.core.contract import Message
-from clerkbench.runner import money
-from clerkbench.runner.completion import Completion
-from clerkbench.runner.failures import CallError
-from clerkbench.runner.messages import dollars
+from clerkbench.core.messages import Message
+from clerkbench.core.terminal import dollars
+from clerkbench.journal.records import Reply
+from clerkbench.providers import prices
+from clerkbench.providers.completion import Completion
+from clerkbench.providers.errors import CallError
+from clerkbench.providers.target import PLACEHOLDER_KEY
 from clerkbench.runner.pacing import Pacer, Ticket, backoff
 from clerkbench.runner.plan import Call, Job
-from clerkbench.runner.records import Reply
-from clerkbench.runner.target import PLACEHOLDER_KEY
 
 MAX_FAILURES = 10  # Of one call. Being throttled is not the call's fault, and does not count.
 MAX_TIMEOUTS = 2
@@ -36,7 +36,7 @@ class Transport(Protocol):
 
 
 class Lane:
-    def __init__(self, job: Job, deadline: float, budget: money.Budget, store: Callable[[Reply], None]) -> None:
+    def __init__(self, job: Job, deadline: float, budget: prices.Budget, store: Callable[[Reply], None]) -> None:
         self.job = job
         self.answered = 0
         self.retries = 0
@@ -50,7 +50,7 @@ class Lane:
         self._store = store
         self._changed = asyncio.Event()
         self._dearest = 0.0
-        self._usual_output = money.token_cap(job.target.params) or 1000
+        self._usual_output = prices.token_cap(job.target.params) or 1000
 
     @property
     def missing(self) -> int:
@@ -68,7 +68,7 @@ class Lane:
                 wait = self.pacer.wait(time.monotonic()) if self.queue and not self._on_trial() else math.inf
                 if wait == 0 and (worst := self._set_aside(self.queue[0])) is not None:
                     call = self.queue.popleft()
-                    tokens = call.prompt.size // money.BYTES_PER_TOKEN_AT_WORST + self._usual_output
+                    tokens = call.prompt.size // prices.BYTES_PER_TOKEN_AT_WORST + self._usual_output
                     calls.create_task(self._attempt(transport, call, self.pacer.send(time.monotonic(), tokens), worst))
                     continue
                 with suppress(TimeoutError):
@@ -85,7 +85,7 @@ class Lane:
         """The call's worst cost, once the budget holds it; None if the call must wait, or cannot go at all."""
         worst = self._dearest
         if tariff := self._target.tariff:
-            worst = max(worst, tariff.at_most(call.prompt.size // money.BYTES_PER_TOKEN_AT_WORST, tariff.output_cap))
+            worst = max(worst, tariff.at_most(call.prompt.size // prices.BYTES_PER_TOKEN_AT_WORST, tariff.output_cap))
         if not self._budget.could_afford(worst):
             left = max(0, self._budget.cap - self._budget.spent)
             self.stop(
@@ -102,7 +102,7 @@ class Lane:
             self._budget.book(worst, worst if error.may_be_billed else 0)
             self._failed(call, ticket, error)
         else:
-            cost = money.cost_of(completion, self._target.tariff)
+            cost = prices.cost_of(completion, self._target.tariff)
             self._budget.book(worst, worst if cost is None else cost)
             self._dearest = max(self._dearest, cost or 0)
             self._usual_output = completion.output_tokens or self._usual_output

@@ -10,17 +10,18 @@ from functools import cache
 from hashlib import sha256
 from pathlib import Path
 
-from clerkbench.core.contract import Episode, Message
+from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError, one_of
-from clerkbench.core.reply import find_answer
-from clerkbench.dataset.baselines import BASELINES
+from clerkbench.core.messages import Message
+from clerkbench.core.paths import expand_home
 from clerkbench.dataset.loading import Dataset, open_dataset
-from clerkbench.dataset.paths import at_home
-from clerkbench.dataset.prompts import OwnPrompts, render
 from clerkbench.dataset.selection import Selection
+from clerkbench.episodes.baselines import BASELINES
+from clerkbench.episodes.render import OwnPrompts, render
+from clerkbench.grading.find_answer import find_answer
+from clerkbench.journal.files import JournalFile, Slot, Stored, journal_files, read_stored, standing_index, unanswered
+from clerkbench.providers.target import Target, make_target
 from clerkbench.runner.config import RunConfig
-from clerkbench.runner.journal import JournalFile, Slot, Stored, journal_files, read_stored, standing_index, unanswered
-from clerkbench.runner.target import Target, make_target
 
 REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
 
@@ -118,7 +119,7 @@ def make_plan(config: RunConfig) -> Plan:
     dataset = open_dataset(config.dataset)
     prompts = [Prompt.of(episode, own) for episode in dataset.select(selection)[part::parts]]
     shard = f"{part + 1}/{parts}" if parts > 1 else None
-    out = at_home(config.out)
+    out = expand_home(config.out)
     jobs = [_job(target, prompts) for target in targets]
     plan = Plan(config, out, dataset, selection, shard, _by_prefix(prompts), jobs, redo)
     _take_up_earlier_runs(plan)

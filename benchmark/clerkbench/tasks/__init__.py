@@ -7,7 +7,7 @@ from typing import Any
 
 from clerkbench.core.errors import one_of
 from clerkbench.core.task import Record, Task
-from clerkbench.core.values import ValueKind
+from clerkbench.grading.values import ValueKind
 
 _MODULES = {
     "ration_reconciliation": "ration.reconciliation",

@@ -8,9 +8,9 @@ from functools import cache
 import pytest
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
 from clerkbench.core.draw import Draw
-from clerkbench.dataset.generation import make_episode
+from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.episodes.generate import make_episode
 from clerkbench.tasks.invoices.arithmetic import Line
 from clerkbench.tasks.invoices.audit import TASK
 from clerkbench.tasks.invoices.bill import Bill, Charges

@@ -9,10 +9,10 @@ from functools import cache
 import pytest
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
 from clerkbench.core.draw import Draw
-from clerkbench.dataset.generation import draw_episode, make_episode
-from clerkbench.tasks.grading import case_of, solution_of
+from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.episodes.generate import draw_episode, make_episode
+from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks.invoices.arithmetic import Adjustment, Invoice, Line
 from clerkbench.tasks.invoices.changes import ChangeNote
 from clerkbench.tasks.invoices.extraction import TASK, own_case

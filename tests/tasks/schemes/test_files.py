@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from clerkbench.dataset.prompts import shipped_templates
+from clerkbench.episodes.render import shipped_templates
 from clerkbench.tasks import get_task
 from clerkbench.tasks.schemes.case import Circular, CitizenFile, Entry, Paper, Relative, established
 from clerkbench.tasks.schemes.rulebook import Amendment

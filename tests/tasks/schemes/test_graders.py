@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import clerkbench
 from clerkbench.core.jsontext import to_json
-from clerkbench.tasks.grading import case_of, solution_of
+from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks.schemes import form_filling, identification, ranking
 from clerkbench.tasks.schemes.identification import Eligibility
 from clerkbench.tasks.schemes.printing import profile

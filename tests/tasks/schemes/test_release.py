@@ -10,12 +10,12 @@ from statistics import mean
 import pytest
 
 import clerkbench
-from clerkbench.core.contract import DIFFICULTIES
 from clerkbench.core.draw import Draw
+from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.errors import InputError
-from clerkbench.dataset.generation import draw_episode
+from clerkbench.episodes.generate import draw_episode
+from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks import get_task
-from clerkbench.tasks.grading import case_of, solution_of
 from clerkbench.tasks.schemes.case import age_on, established, value_of
 from clerkbench.tasks.schemes.conditions import AllOf, AnyOf, Comparison, comparisons
 from clerkbench.tasks.schemes.generation import LAYOUTS

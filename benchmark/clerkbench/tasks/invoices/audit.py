@@ -4,12 +4,12 @@ import re
 from decimal import Decimal
 from typing import Any
 
-from clerkbench.core.contract import Answer, Grade, Mistake
 from clerkbench.core.draw import Draw
-from clerkbench.core.keys import MISSING, fold_key, fold_keys
-from clerkbench.core.scoring import f_score, weighted_grade
-from clerkbench.core.task import Generated, Solution, Task, Trap
-from clerkbench.core.values import read_value, same_value
+from clerkbench.core.episode import Answer, Grade, Mistake
+from clerkbench.core.task import Generated, OneCallTask, Solution, Trap
+from clerkbench.grading.keys import MISSING, fold_key, fold_keys
+from clerkbench.grading.scoring import f_score, weighted_grade
+from clerkbench.grading.values import read_value, same_value
 from clerkbench.tasks.invoices.audit_cases import draw_audit_case
 from clerkbench.tasks.invoices.bill import bottom_line
 from clerkbench.tasks.invoices.changes import view_notes
@@ -26,7 +26,7 @@ class AuditSolution(Solution):
     locale: str
 
 
-class InvoiceAudit(Task[AuditCase, AuditSolution]):
+class InvoiceAudit(OneCallTask[AuditCase, AuditSolution]):
     name = "invoice_audit"
     description = "Find the root errors in an invoice's arithmetic, tax and match with its order, and correct its sums."
     case_type = AuditCase

@@ -6,12 +6,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from clerkbench.core.contract import Answer, Grade, Mistake
 from clerkbench.core.draw import Draw
-from clerkbench.core.keys import MISSING, fold_key, fold_keys
-from clerkbench.core.scoring import weighted_grade
-from clerkbench.core.task import Generated, Record, Solution, Task, Trap
-from clerkbench.core.values import ValueKind, is_absent, same_value
+from clerkbench.core.episode import Answer, Grade, Mistake
+from clerkbench.core.task import Generated, OneCallTask, Record, Solution, Trap
+from clerkbench.grading.keys import MISSING, fold_key, fold_keys
+from clerkbench.grading.scoring import weighted_grade
+from clerkbench.grading.values import ValueKind, is_absent, same_value
 from clerkbench.tasks.invoices.circular import STANDING
 from clerkbench.tasks.invoices.fields import Kinds, Values, absent
 from clerkbench.tasks.invoices.plain_invoice import PlainInvoice, draw_plain_invoice
@@ -55,7 +55,7 @@ def own_case(text: str, fields: Sequence[RightField], locale: str) -> Extraction
     return ExtractionCase(paper=OwnDocument(text=text, fields=tuple(fields), locale=locale))
 
 
-class InvoiceExtraction(Task[ExtractionCase, ExtractionSolution]):
+class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
     name = "invoice_extraction"
     description = "Read named fields from an invoice, a billing statement or an amended purchase order."
     case_type = ExtractionCase

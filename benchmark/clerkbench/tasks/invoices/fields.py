@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, ClassVar
 
 from clerkbench.core.task import Record, Trap
-from clerkbench.core.values import ValueKind
+from clerkbench.grading.values import ValueKind
 from clerkbench.tasks.invoices.office import Office
 
 Kinds = Mapping[str, ValueKind]

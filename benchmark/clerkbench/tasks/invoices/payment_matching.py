@@ -6,10 +6,10 @@ from decimal import Decimal
 from fnmatch import fnmatchcase
 from typing import Any
 
-from clerkbench.core.contract import Answer
 from clerkbench.core.draw import Draw
+from clerkbench.core.episode import Answer
 from clerkbench.core.task import Generated, Trap
-from clerkbench.core.values import read_value
+from clerkbench.grading.values import read_value
 from clerkbench.tasks.invoices.payment_case import SERIAL_DIGITS, STANDING, Allowances, OpenItem, Payment, PaymentCase
 from clerkbench.tasks.invoices.payment_draft import SIZES, TIER_SIZES, draft_account
 from clerkbench.tasks.search.exact import Assignment, Group

@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from clerkbench.core.contract import Answer, Grade
 from clerkbench.core.draw import Draw
-from clerkbench.core.task import Generated, Task
+from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.task import Generated, OneCallTask
 from clerkbench.tasks.ration.shop_day import Claim, Correction, Notice, Remark, ShopDay, Withdrawal
 from clerkbench.tasks.ration.shop_generation import generate_day
 from clerkbench.tasks.ration.shop_grading import grade_reconciliation
@@ -12,7 +12,7 @@ from clerkbench.tasks.ration.shop_printing import view_day
 from clerkbench.tasks.ration.shop_rules import Reconciliation, reconcile
 
 
-class RationReconciliation(Task[ShopDay, Reconciliation]):
+class RationReconciliation(OneCallTask[ShopDay, Reconciliation]):
     name = "ration_reconciliation"
     description = "Reconcile a ration shop's day of wheat: what each claim was due, the ghosts, and the closing stock."
     case_type = ShopDay

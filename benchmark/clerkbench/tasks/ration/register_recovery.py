@@ -4,10 +4,10 @@ from collections.abc import Hashable
 from decimal import Decimal
 from typing import Any
 
-from clerkbench.core.contract import Answer
 from clerkbench.core.draw import Draw
+from clerkbench.core.episode import Answer
 from clerkbench.core.task import Generated, Trap, UnsolvableError
-from clerkbench.core.values import read_amount
+from clerkbench.grading.values import read_amount
 from clerkbench.tasks import india
 from clerkbench.tasks.ration.register_case import CARD_DIGITS, STANDING_TARE_G, Card, Entry, RegisterCase
 from clerkbench.tasks.ration.register_draft import SIZES, TIER_SIZES, draft_register

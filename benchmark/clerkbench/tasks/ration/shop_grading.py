@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Hashable
 from typing import Any
 
-from clerkbench.core.contract import Answer, Grade, Mistake
-from clerkbench.core.keys import MISSING, fold_key, fold_keys
-from clerkbench.core.scoring import f_score, weighted_grade
-from clerkbench.core.values import ValueKind, read_value, same_value
+from clerkbench.core.episode import Answer, Grade, Mistake
+from clerkbench.grading.keys import MISSING, fold_key, fold_keys
+from clerkbench.grading.scoring import f_score, weighted_grade
+from clerkbench.grading.values import ValueKind, read_value, same_value
 from clerkbench.tasks.ration.shop_rules import ClaimRecord, Reconciliation
 
 _LOCALE = "en_IN"

@@ -4,9 +4,9 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
-from clerkbench.core.contract import Answer
 from clerkbench.core.draw import Draw
-from clerkbench.core.task import Generated, SolutionT, Task, Trap
+from clerkbench.core.episode import Answer
+from clerkbench.core.task import Generated, OneCallTask, SolutionT, Trap
 from clerkbench.tasks.schemes.case import CitizenFile, at_first_sight, established, paper_traps
 from clerkbench.tasks.schemes.facts import Facts
 from clerkbench.tasks.schemes.generation import Job, draw_file
@@ -17,7 +17,7 @@ from clerkbench.tasks.schemes.traps import rule_traps
 _TRIES_FOR_A_HARD_FILE = 12
 
 
-class SchemeTask(Task[CitizenFile, SolutionT]):
+class SchemeTask(OneCallTask[CitizenFile, SolutionT]):
     job: ClassVar[Job]
     case_type = CitizenFile
     reset_options = ("citizen_id",)

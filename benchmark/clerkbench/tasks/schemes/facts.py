@@ -11,7 +11,7 @@ import yaml
 from pydantic import Field
 
 from clerkbench.core.task import Record
-from clerkbench.core.values import ValueKind
+from clerkbench.grading.values import ValueKind
 from clerkbench.tasks.india import STATES
 
 Facts = dict[str, Any]  # By name. A citizen's also has "spouse" and "residents" (lists of Facts) and "holdings".

@@ -9,11 +9,11 @@ from functools import cache, lru_cache
 from itertools import chain
 from typing import Any, NamedTuple
 
-from clerkbench.core.contract import Answer, Grade, Mistake
-from clerkbench.core.keys import MISSING, fold_key, fold_keys, lookup
-from clerkbench.core.scoring import weighted_grade
+from clerkbench.core.episode import Answer, Grade, Mistake
 from clerkbench.core.task import Solution, Trap, UnsolvableError
-from clerkbench.core.values import ValueKind, is_absent, read_value, same_value
+from clerkbench.grading.keys import MISSING, fold_key, fold_keys, lookup
+from clerkbench.grading.scoring import weighted_grade
+from clerkbench.grading.values import ValueKind, is_absent, read_value, same_value
 from clerkbench.tasks.schemes.base import SchemeTask
 from clerkbench.tasks.schemes.case import CitizenFile, value_of
 from clerkbench.tasks.schemes.facts import LOCALE, Facts, FactType, known_facts

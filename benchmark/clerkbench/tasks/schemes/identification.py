@@ -3,10 +3,10 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from clerkbench.core.contract import Answer, Grade, Mistake
-from clerkbench.core.keys import fold_key, lookup
-from clerkbench.core.scoring import f_score
+from clerkbench.core.episode import Answer, Grade, Mistake
 from clerkbench.core.task import Solution, Trap
+from clerkbench.grading.keys import fold_key, lookup
+from clerkbench.grading.scoring import f_score
 from clerkbench.tasks.schemes.base import SchemeTask
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts

@@ -5,11 +5,11 @@ from decimal import Decimal
 from math import log2
 from typing import Any, NamedTuple
 
-from clerkbench.core.contract import Answer, Grade, Mistake
-from clerkbench.core.keys import MISSING, fold_key, fold_keys, lookup
-from clerkbench.core.scoring import f_score, weighted_grade
+from clerkbench.core.episode import Answer, Grade, Mistake
 from clerkbench.core.task import Solution, Trap
-from clerkbench.core.values import ValueKind, read_amount, same_value
+from clerkbench.grading.keys import MISSING, fold_key, fold_keys, lookup
+from clerkbench.grading.scoring import f_score, weighted_grade
+from clerkbench.grading.values import ValueKind, read_amount, same_value
 from clerkbench.tasks.schemes.base import SchemeTask
 from clerkbench.tasks.schemes.case import CitizenFile, established
 from clerkbench.tasks.schemes.facts import LOCALE, Facts, known_facts

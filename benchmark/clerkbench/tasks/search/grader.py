@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Any
 
-from clerkbench.core.contract import Grade, Mistake
-from clerkbench.core.keys import MISSING
+from clerkbench.core.episode import Grade, Mistake
 from clerkbench.core.task import Record, Solution
+from clerkbench.grading.keys import MISSING
 
 Reader = Callable[[Any], Hashable]  # Gives all spellings of a name one form; None if it is unreadable.
 

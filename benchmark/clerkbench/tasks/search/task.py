@@ -5,11 +5,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from random import Random
 from typing import ClassVar, NamedTuple
 
-from clerkbench.core.contract import Answer, Grade
 from clerkbench.core.draw import Draw
-from clerkbench.core.keys import lookup
-from clerkbench.core.task import CaseT, Generated, Task, Trap, UnsolvableError
-from clerkbench.core.values import read_value
+from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.task import CaseT, Generated, OneCallTask, Trap, UnsolvableError
+from clerkbench.grading.keys import lookup
+from clerkbench.grading.values import read_value
 from clerkbench.tasks.search.exact import Assignment, Group, UnprovenError, only_assignment
 from clerkbench.tasks.search.grader import Allocation, Filled, grade_groups
 from clerkbench.tasks.search.greedy import greedy_assignment
@@ -25,7 +25,7 @@ class Puzzle(NamedTuple):
     labels: Sequence[int | str]
 
 
-class SearchTask(Task[CaseT, Allocation]):
+class SearchTask(OneCallTask[CaseT, Allocation]):
     kind = "search"
     solution_type = Allocation
     answer_key: ClassVar[str]

@@ -1,0 +1,117 @@
+"""A whole run: plan, consent, calls, board."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from clerkbench.core.errors import InputError
+from clerkbench.core.terminal import say
+from clerkbench.dataset.selection import Names
+from clerkbench.runner.config import RunConfig, settle
+from clerkbench.runner.estimate import Estimate, estimate, obstacles, require_consent, summary
+from clerkbench.runner.execute import announce, execute
+from clerkbench.runner.plan import make_plan
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from clerkbench.leaderboards.board import Board
+
+Model = str | Mapping[str, Any]  # A name, or an item of a config's `models`.
+
+
+@dataclass(frozen=True)
+class Result:
+    board: "Board"
+    account: str  # Of what this run's entries lack; empty if nothing.
+    outdated: list[str]  # The ids of those that got no reply, so that the board keeps an earlier measurement.
+
+
+def run(
+    models: Model | Iterable[Model] | None = None,
+    *,
+    config: str | Path | None = None,
+    task: Names = None,
+    difficulty: Names = None,
+    split: str | None = None,
+    limit: int | None = None,
+    repeats: int | None = None,
+    params: Mapping[str, Any] | None = None,
+    api_base: str | None = None,
+    api_key_env: str | None = None,
+    label: str | None = None,
+    dataset: str | Path | None = None,
+    prompts: str | Path | None = None,
+    concurrency: int | None = None,
+    max_cost: float | None = None,
+    shard: str | None = None,
+    timeout: float | None = None,
+    redo: Names = None,
+    out: str | Path | None = None,
+    dry_run: bool = False,
+    yes: bool = False,
+) -> "pd.DataFrame":
+    """Run the benchmark and return the leaderboard, or with `dry_run` the estimate for each model.
+
+    The arguments are the flags of `clerkbench run`. An entry that lacks replies has a blank score, and stderr says why.
+    """
+    flags = {name: value for name, value in locals().items() if name in RunConfig.model_fields}
+    settings = settle(config, flags)
+    if dry_run:
+        import pandas as pd
+
+        estimates = preview(settings)
+        say(summary(estimates))
+        return pd.DataFrame(map(asdict, estimates))
+    result = measure(settings, yes)
+    if result.account:
+        say(result.account)
+    return _blanked(result.board.leaderboard, result.outdated)
+
+
+def _blanked(leaderboard: "pd.DataFrame", outdated: list[str]) -> "pd.DataFrame":
+    """A loop over checkpoints must not take the last one's figures for this one's."""
+    blanks: dict[str, Any] = dict.fromkeys(leaderboard.select_dtypes("number").columns.drop(["episodes", "repeats"]))
+    blanks |= {"coverage": 0.0, "first_reply": "", "last_reply": "", "note": "No score: no reply came."}
+    rows = leaderboard["entry"].isin(outdated)
+    return leaderboard.assign(**{column: leaderboard[column].mask(rows, blank) for column, blank in blanks.items()})
+
+
+def preview(settings: RunConfig) -> list[Estimate]:
+    plan = make_plan(settings)
+    announce(plan)
+    for obstacle in obstacles(plan):
+        say(obstacle)
+    return [estimate(job) for job in plan.jobs]
+
+
+def measure(settings: RunConfig, yes: bool) -> Result:
+    plan = make_plan(settings)
+    if found := obstacles(plan):
+        raise InputError("\n".join(found))
+    if not yes and settings.max_cost is None:
+        require_consent(plan)
+    # pandas is slow to import, so that happens while the last replies are awaited.
+    with execute(plan, while_idle=lambda: import_module("clerkbench.leaderboards.build")) as missing:
+        from clerkbench.leaderboards.build import build_board
+
+        board = build_board(plan.out, plan.dataset, plan.selection)
+
+    asked = {job.target.entry.id: job.target.entry.measurement for job in plan.jobs}
+    lacking = [sheet for sheet in board.sheets if sheet.kind == "model" and sheet.entry.id in missing]
+    outdated = [sheet for sheet in lacking if sheet.entry.measurement != asked[sheet.entry.id]]
+    lines = list(missing.values())
+    lines += [f"{sheet.name} got no reply, so the board still shows its earlier measurement." for sheet in outdated]
+    if lines:
+        lines.append("The run is incomplete. The same command makes only the missing calls.")
+    if plan.shard:
+        say(f"This was shard {plan.shard}. An entry is scored once every shard's journal is in one folder.")
+    else:
+        lines += [
+            f"{entry.name} has all its replies, but some could not be graded: see grader_error in episodes.csv."
+            for entry in (job.target.entry for job in plan.jobs)
+            if entry.id in board.incomplete and entry.id not in missing
+        ]
+    return Result(board, "\n".join(lines), [sheet.entry.id for sheet in outdated])

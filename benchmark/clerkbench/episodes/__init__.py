@@ -1,0 +1,1 @@
+"""One episode's life: generate it, render it, play its conversation, grade it."""

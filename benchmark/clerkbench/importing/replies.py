@@ -1,0 +1,121 @@
+"""Taking replies that were made elsewhere into the journal."""
+
+from collections import Counter
+from datetime import UTC, datetime
+from importlib.metadata import version
+from pathlib import Path
+from typing import NamedTuple
+
+from clerkbench.core.errors import InputError
+from clerkbench.core.jsontext import to_json
+from clerkbench.core.terminal import count
+from clerkbench.dataset.loading import Dataset
+from clerkbench.dataset.selection import Selection
+from clerkbench.importing.tables import Row, is_blank, read_table
+from clerkbench.journal.files import JournalWriter, Slot
+from clerkbench.journal.records import Entry, Reply, Run
+from clerkbench.leaderboards.names import made_elsewhere_id
+from clerkbench.leaderboards.scope import Journal, board_selection
+from clerkbench.leaderboards.text import listed, short_digest
+
+MOST_TRIES = 1000
+
+
+class Intake(NamedTuple):
+    entry: Entry
+    selection: Selection  # The board's, which these replies never narrow.
+    given: set[str]  # The file's episode ids.
+    afresh: bool  # The file contradicts replies stored under this name, so it stands alone.
+
+
+def take_replies(path: Path, name: str, out: Path, dataset: Dataset) -> Intake:
+    """A further file under the same name adds to the entry, unless it changes a reply that is already there."""
+    name = name.strip()
+    if not name or name.casefold().startswith("baseline/"):
+        raise InputError("Give --name the model's name: it cannot be empty, or start with baseline/.")
+    replies = _read_replies(path)
+    given = {episode_id for episode_id, _ in replies}
+    split = _split_of(list(dict.fromkeys(episode_id for episode_id, _ in replies)), dataset, path)
+    selection = board_selection(out, dataset)
+    if selection.split != split:
+        selection = Selection(split=split)
+
+    now, journal = datetime.now(UTC), Journal(out, dataset)
+    entry = Entry(id=made_elsewhere_id(name), model=name, name=name)
+    earlier = {shown: known for shown, known in journal.entries().items() if known.id == entry.id}
+    stored = {(r.episode_id, r.repeat): r.text for _, found in journal.replies(earlier, given) for r in found}
+    afresh = any(replies.get(slot, text) != text for slot, text in stored.items())
+    entry.repeats = 1 + max(repeat for _, repeat in replies)
+    if afresh:
+        entry.measurement, stored = now.isoformat(), {}
+    else:
+        for known in earlier.values():
+            entry.measurement, entry.repeats = known.measurement, max(entry.repeats, known.repeats)
+
+    run = Run(
+        version=version("clerkbench"),
+        started=now,
+        dataset=dataset.manifest.digest,
+        source=dataset.source,
+        selection=Selection(split=split),
+        sets_selection=False,
+        entries=[entry],
+    )
+    with JournalWriter(out, run) as writer:
+        for (episode_id, repeat), text in replies.items():
+            if (episode_id, repeat) not in stored:
+                key = short_digest(entry.id, episode_id, repeat)
+                writer.append(
+                    Reply(
+                        key=key,
+                        entry=entry.id,
+                        episode_id=episode_id,
+                        repeat=repeat,
+                        at=now,
+                        ending="complete",
+                        text=text,
+                    )
+                )
+    return Intake(entry, selection, given, afresh)
+
+
+def _read_replies(path: Path) -> dict[Slot, str]:
+    table = read_table(path, [("id", "episode_id"), ("reply",)])
+    id_column = "id" if "id" in table.columns else "episodeid"
+    if blank := [str(row.number) for row in table.rows if is_blank(row.cells[id_column])]:
+        raise InputError(f"{path} has no id in {count(len(blank), 'row')}: {listed(blank)}.")
+    tries = [_repeat(row, path) for row in table.rows]
+    first = min(min(tries), 1)  # People count tries from 0 or from 1.
+    slots = [(str(row.cells[id_column]).strip(), n - first) for row, n in zip(table.rows, tries, strict=True)]
+    if repeated := list(dict.fromkeys(slot[0] for slot, times in Counter(slots).items() if times > 1)):
+        raise InputError(
+            f"{path} repeats {count(len(repeated), 'id')}: {listed(repeated)}. "
+            "Keep one reply for each, or number the tries in a column named repeat."
+        )
+    cells = {slot: row.cells["reply"] for slot, row in zip(slots, table.rows, strict=True)}
+    if path.suffix.lower() in (".xlsx", ".xlsm"):
+        cells = {slot: "" if cell is None else cell for slot, cell in cells.items()}  # As its CSV would have it.
+    # A null is what a failed call leaves. It is no reply, and must not score 0.
+    replies = {
+        slot: cell if isinstance(cell, str) else to_json(cell) for slot, cell in cells.items() if cell is not None
+    }
+    if not replies:
+        raise InputError(f"Every reply in {path} is null.")
+    return replies
+
+
+def _repeat(row: Row, path: Path) -> int:
+    cell = str(row.cells.get("repeat", 0)).strip().removesuffix(".0")
+    if not (cell.isdecimal() and len(cell) < 10 and int(cell) <= MOST_TRIES):
+        raise InputError(f"{path}, row {row.number}: repeat must be a whole number from 0 to {MOST_TRIES}.")
+    return int(cell)
+
+
+def _split_of(episode_ids: list[str], dataset: Dataset, path: Path) -> str:
+    splits = {episode.id: split for split, episode in dataset.rows()}
+    if unknown := [episode_id for episode_id in episode_ids if episode_id not in splits]:
+        raise InputError(
+            f"{path} has {count(len(unknown), 'id')} that the dataset {dataset.manifest.label} lacks: "
+            f"{listed(unknown)}. Nothing was stored. For replies to another dataset, give --dataset."
+        )
+    return Counter(splits[episode_id] for episode_id in episode_ids).most_common(1)[0][0]

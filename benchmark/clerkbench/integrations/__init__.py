@@ -1,0 +1,1 @@
+"""Adapters for other frameworks. TRL's is `clerkbench.env.trl`, a documented path."""

@@ -1,0 +1,68 @@
+"""A board: every entry marked on the same episodes, and the tables that follow."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from clerkbench.core.errors import InputError
+from clerkbench.leaderboards import tables
+from clerkbench.leaderboards.marking import Sheet, mark_entries
+from clerkbench.leaderboards.names import find_name
+from clerkbench.leaderboards.published import published_entries, published_sheets
+from clerkbench.leaderboards.scope import Journal, Scope
+
+
+@dataclass(frozen=True)
+class Board:
+    journal: Journal
+    scope: Scope
+    sheets: list[Sheet]  # In the leaderboard's order.
+    leaderboard: pd.DataFrame
+    pairs: pd.DataFrame
+
+    @property
+    def out(self) -> Path:
+        return self.journal.out
+
+    @property
+    def incomplete(self) -> list[str]:
+        """The ids of the entries that lack a score."""
+        return [sheet.entry.id for sheet in self.sheets if not sheet.complete]
+
+    @cached_property
+    def by_task(self) -> pd.DataFrame:
+        return tables.by_task(self.sheets, self.scope)
+
+    @cached_property
+    def by_tag(self) -> pd.DataFrame:
+        return tables.by_tag(self.sheets, self.scope)
+
+    @cached_property
+    def rows(self) -> list[dict[str, Any]]:
+        return records(self.leaderboard)
+
+
+def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    """Plain rows, with None for a blank."""
+    cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
+    return [dict(zip(frame.columns, row, strict=True)) for row in cells]
+
+
+def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Board:
+    """Grades the journal, or only the entries that `models` names. Writes nothing."""
+    entries = journal.entries(scope.selection)
+    if not entries:
+        raise InputError(f"{journal.out} holds no run on the dataset {scope.dataset.manifest.label}.")
+    if models:
+        chosen = {find_name(model, entries) for model in models}
+        entries = {name: entry for name, entry in entries.items() if name in chosen}
+    references = published_sheets(published_entries(scope.dataset, journal), scope)
+    sheets = [*mark_entries(journal, entries, scope), *(sheet for sheet in references if sheet.complete)]
+    pairs = tables.pairs(sheets, scope)
+    leaderboard = tables.leaderboard(sheets, scope, pairs)
+    by_name = {sheet.name: sheet for sheet in sheets}
+    return Board(journal, scope, [by_name[name] for name in leaderboard["model"]], leaderboard, pairs)

@@ -1,0 +1,66 @@
+"""What leaves a machine says nothing about it. The journal already holds no key; this withholds places and accounts."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+from urllib.parse import urlsplit
+
+from clerkbench.journal.records import Entry, Reply
+from clerkbench.leaderboards.marking import Sheet
+from clerkbench.leaderboards.scope import Journal
+from clerkbench.leaderboards.text import short_digest
+
+WITHHELD = "(withheld)"
+
+_PRIVATE_PARAMETER = re.compile(
+    r"(^|_)(api_base|url|endpoint|host|proxy|headers|key|user|organization|project|metadata)(_id)?$", re.IGNORECASE
+)
+_ADDRESS = re.compile(r"\b\w+://\S*|\b(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)(?::\d+)?")
+# The folders of a path, as in hosted_vllm//home/ann/step-900. Its last part stays, because it names the weights.
+_FOLDERS = re.compile(r"(?<![^\s/@=])(?:~|[A-Za-z]:|\.\.?)?[/\\](?:[^/\\]+[/\\])+(?=[^/\\])")
+
+
+class Censor:
+    def __init__(self, journal: Journal) -> None:
+        entries = (entry for _, run in journal.files for entry in run.entries)
+        addresses = [urlsplit(entry.endpoint) for entry in entries if entry.endpoint]
+        # A bare name such as "gpu" may well be a word of a reply.
+        hosts = {host for url in addresses for host in (url.netloc, url.hostname) if host and re.search("[.:]", host)}
+        self._hosts = sorted(hosts, key=lambda host: (-len(host), host))
+
+    def entries(self, sheets: Sequence[Sheet]) -> list[Entry]:
+        shared = []
+        for number, sheet in enumerate(sheets):
+            entry = sheet.entry
+            public = {field: self._setting(getattr(entry, field)) for field in ("model", "name", "label", "params")}
+            if entry.endpoint or any(value != getattr(entry, field) for field, value in public.items()):
+                # An id hashes what was withheld, and would confirm a guess at it.
+                public |= {"id": short_digest(number, public, sheet.replies["replied_at"].min()), "measurement": ""}
+            shared.append(entry.model_copy(update=public | {"endpoint": None, "prompts_folder": None}))
+        return shared
+
+    def reply(self, reply: Reply, shared: Entry) -> Reply:
+        """An error may quote anything that was sent, and a custom server describes itself as it likes."""
+        public: dict[str, Any] = {"error": None}
+        public["text"] = "" if reply.ending == "provider_error" else self._without_hosts(reply.text)
+        public["reasoning"] = reply.reasoning and self._without_hosts(reply.reasoning)
+        if shared.id != reply.entry:
+            key = short_digest(shared.id, reply.episode_id, reply.repeat)
+            public |= {"entry": shared.id, "key": key, "served_by": None, "usage": None}
+        return reply.model_copy(update=public)
+
+    def _setting(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {
+                name: WITHHELD if _PRIVATE_PARAMETER.search(name) else self._setting(v) for name, v in value.items()
+            }
+        if isinstance(value, list):
+            return [self._setting(item) for item in value]
+        if isinstance(value, str):
+            return _FOLDERS.sub("", self._without_hosts(_ADDRESS.sub(WITHHELD, value)))
+        return value
+
+    def _without_hosts(self, text: str) -> str:
+        for host in self._hosts:
+            text = text.replace(host, WITHHELD)
+        return text

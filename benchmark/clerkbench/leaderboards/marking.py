@@ -1,0 +1,187 @@
+"""Grading an entry's stored replies into its mark sheet."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import UTC
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from clerkbench.core.episode import Episode, Grade
+from clerkbench.episodes.grade import grade
+from clerkbench.journal.records import Entry, Reply
+from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.leaderboards.statistics import Floats
+from clerkbench.leaderboards.text import clipped, shown_value
+
+MODEL_FAILURES = ("unparseable", "truncated", "refused", "context_exceeded")  # These score 0.
+UNSCORED = ("provider_error", "grader_error")
+
+REPLY_COLUMNS = {
+    "episode_id": "str",
+    "task": "str",
+    "difficulty": "str",
+    "repeat": "int64",
+    "outcome": "str",
+    "score": "float64",
+    "passed": "boolean",
+    "bare_json": "boolean",
+    "redone": "boolean",
+    "mistakes": "str",
+    "input_tokens": "Int64",
+    "output_tokens": "Int64",
+    "reasoning_tokens": "Int64",
+    "cost_usd": "float64",
+    "latency_s": "float64",
+    "replied_at": "str",
+}
+REPLY_DECIMALS = 9  # Rounded at once, so that a sheet read back from episodes.csv is the same sheet.
+
+# How much of the failed replies is kept for the report, so that memory does not grow with the journal.
+FAILURES_KEPT = 3000
+FAILURES_OF_A_BASELINE = 48
+REPLY_CHARACTERS = 8000
+MISTAKES_KEPT = 30
+
+
+class Mark(NamedTuple):
+    outcome: str
+    grade: Grade | None = None
+    error: str | None = None
+
+    @property
+    def score(self) -> float | None:
+        return None if self.outcome in UNSCORED else self.grade.score if self.grade else 0.0
+
+    @property
+    def passed(self) -> bool | None:
+        return None if self.outcome in UNSCORED else bool(self.grade and self.grade.passed)
+
+    def mistakes(self, most: int | None = None) -> list[tuple[str, str, str, str]]:
+        """Where, what kind, expected and got, as text."""
+        found = self.grade.mistakes[:most] if self.grade and self.grade.parsed else ()
+        return [(clipped(m.where, 200), m.kind, shown_value(m.expected), shown_value(m.got)) for m in found]
+
+
+def mark(episode: Episode, reply: Reply) -> Mark:
+    if reply.ending != "complete":
+        return Mark(reply.ending, error=reply.error)
+    try:
+        graded = grade(episode, reply.text)
+    except Exception as error:  # Our bug: it must cost the model nothing, and the user no other result.
+        return Mark("grader_error", error=f"{type(error).__name__}: {error}")
+    return Mark("graded" if graded.parsed else "unparseable", graded)
+
+
+class Failure(NamedTuple):
+    episode: Episode
+    repeat: int
+    outcome: str
+    score: float
+    reply: str
+    mistakes: list[tuple[str, str, str, str]]
+    mistake_count: int
+
+
+@dataclass
+class Sheet:
+    """One entry's marks on the episodes of a scope."""
+
+    name: str
+    kind: str  # model, baseline or published
+    entry: Entry
+    scope: Scope
+    replies: pd.DataFrame  # REPLY_COLUMNS
+    failures: list[Failure] = field(default_factory=list)  # Some of them, from every cell in turn.
+
+    @cached_property
+    def scores(self) -> Floats:
+        """Episodes by tries; NaN where there is no score."""
+        return self._grid("score")
+
+    @cached_property
+    def passes(self) -> Floats:
+        return self._grid("passed")
+
+    @property
+    def coverage(self) -> float:
+        return float(np.mean(~np.isnan(self.scores)))
+
+    @property
+    def complete(self) -> bool:
+        return self.coverage == 1
+
+    @property
+    def unscored(self) -> list[str]:
+        """The ids of the episodes that lack a score on some try."""
+        return [self.scope.episodes[position].id for position in np.flatnonzero(np.isnan(self.scores).any(axis=1))]
+
+    def _grid(self, column: str) -> Floats:
+        grid = np.full((len(self.scope.episodes), self.entry.repeats), np.nan)
+        positions = [self.scope.positions[episode_id] for episode_id in self.replies["episode_id"].tolist()]
+        grid[positions, self.replies["repeat"].to_numpy()] = self.replies[column].to_numpy(float, na_value=np.nan)
+        return grid
+
+
+def mark_entries(journal: Journal, entries: Mapping[str, Entry], scope: Scope) -> Iterator[Sheet]:
+    models = sum(entry.kind == "model" for entry in entries.values())
+    for name, replies in journal.replies(entries, set(scope.positions)):
+        entry = entries[name]
+        keep = max(FAILURES_KEPT // models, 1) if entry.kind == "model" else FAILURES_OF_A_BASELINE
+        yield Sheet(name, entry.kind, entry, scope, *_mark_replies(replies, scope, keep))
+
+
+def _mark_replies(replies: Iterable[Reply], scope: Scope, keep: int) -> tuple[pd.DataFrame, list[Failure]]:
+    turns = _turns(scope)
+    rows: dict[tuple[int, int], tuple[Any, ...]] = {}
+    kept: list[tuple[int, Failure]] = []  # A heap of the earliest turns.
+    for reply in replies:
+        position = scope.positions[reply.episode_id]
+        episode = scope.episodes[position]
+        marked = mark(episode, reply)
+        rows[position, reply.repeat] = _row(episode, reply, marked)
+        turn = reply.repeat * len(turns) + turns[position]
+        if marked.passed is False and (len(kept) < keep or turn < -kept[0][0]):
+            push = heapq.heappush if len(kept) < keep else heapq.heapreplace
+            push(kept, (-turn, _failure(episode, reply, marked)))
+    frame = pd.DataFrame([rows[slot] for slot in sorted(rows)], columns=list(REPLY_COLUMNS), dtype=object)
+    return frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS), [failure for _, failure in sorted(kept, reverse=True)]
+
+
+def _turns(scope: Scope) -> list[int]:
+    """Each episode's place when one is taken from every cell in turn."""
+    place_in_cell = pd.Series(scope.cells).groupby(scope.cells).cumcount().to_numpy()
+    turns: list[int] = np.argsort(np.argsort(place_in_cell, kind="stable")).tolist()
+    return turns
+
+
+def _row(episode: Episode, reply: Reply, marked: Mark) -> tuple[Any, ...]:
+    mistakes = marked.grade.mistakes if marked.grade else ()
+    return (
+        episode.id,
+        episode.task,
+        episode.difficulty,
+        reply.repeat,
+        marked.outcome,
+        marked.score,
+        marked.passed,
+        bool(marked.grade and marked.grade.bare),
+        reply.redo,
+        " ".join(sorted({mistake.kind for mistake in mistakes})),
+        reply.input_tokens,
+        reply.output_tokens,
+        reply.reasoning_tokens,
+        reply.cost_usd,
+        reply.latency_s,
+        reply.at.astimezone(UTC).isoformat(timespec="seconds"),
+    )
+
+
+def _failure(episode: Episode, reply: Reply, marked: Mark) -> Failure:
+    count = len(marked.grade.mistakes) if marked.grade and marked.grade.parsed else 0
+    text = clipped(reply.text, REPLY_CHARACTERS)
+    score = marked.score or 0.0
+    return Failure(episode, reply.repeat, marked.outcome, score, text, marked.mistakes(MISTAKES_KEPT), count)

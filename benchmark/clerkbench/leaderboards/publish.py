@@ -1,0 +1,81 @@
+"""A copy of a board that can be shared: its own replies, and nothing about the machines that made them."""
+
+from hashlib import sha256
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from clerkbench.core.errors import InputError
+from clerkbench.dataset.loading import Dataset, open_dataset
+from clerkbench.dataset.writing import write_dataset
+from clerkbench.journal.files import JournalWriter, journal_files, runs_folder
+from clerkbench.journal.records import Run
+from clerkbench.leaderboards.board import Board, make_board
+from clerkbench.leaderboards.build import board_files
+from clerkbench.leaderboards.censor import Censor
+from clerkbench.leaderboards.files import write_files, writing_to
+from clerkbench.leaderboards.scope import PUBLISHED_JOURNAL, Journal
+
+
+def publish(board: Board, folder: Path) -> None:
+    """The files are made from the shared journal, so that grading it again gives the same ones."""
+    _check_target(folder, board.out)
+    dataset = board.scope.dataset
+    with TemporaryDirectory() as scratch:
+        journal = _write_journal(board, Path(scratch))
+        name = f"{PUBLISHED_JOURNAL}-{sha256(journal.read_bytes()).hexdigest()[:8]}.jsonl"
+        journal = journal.rename(journal.with_name(name))
+        files = board_files(make_board(Journal(Path(scratch), dataset), board.scope))
+        if dataset.manifest.private:
+            del files["episodes.csv"]  # Replies quote their episodes, and even an id may name a customer.
+        else:
+            files[f"{runs_folder(Path()).name}/{name}"] = journal.read_bytes()
+    if _shared_source(dataset) == "dataset" and not dataset.manifest.private:
+        write_dataset(folder / "dataset", dataset.manifest.name, dataset.manifest.origin, dataset.rows())
+    write_files(folder, files)
+    with writing_to(folder):
+        for stale in {folder / "episodes.csv", *(file.path for file in journal_files(folder))}:
+            if stale.relative_to(folder).as_posix() not in files:
+                stale.unlink(missing_ok=True)
+
+
+def _check_target(folder: Path, out: Path) -> None:
+    if folder.resolve() == out.resolve() or folder.resolve().is_relative_to(runs_folder(out).resolve()):
+        raise InputError(f"Publish to another folder than {folder}, which belongs to the journal.")
+    if not all(file.path.name.startswith(PUBLISHED_JOURNAL) for file in journal_files(folder)):
+        raise InputError(f"{folder} holds runs that were not published. Publish to another folder.")
+    if (folder / "boards").exists():
+        raise InputError(
+            f"{folder / 'boards'} holds boards that were not published. Remove it, or choose another folder."
+        )
+
+
+def _shared_source(dataset: Dataset) -> str | None:
+    """The shipped release and Hub datasets go by name. Any other is copied into the folder."""
+    if dataset.source is None or dataset.source.startswith("hf:"):
+        return dataset.source
+    if dataset.manifest.origin == "release" and dataset.manifest.digest == open_dataset().manifest.digest:
+        return None
+    return "dataset"
+
+
+def _write_journal(board: Board, out: Path) -> Path:
+    own = [sheet for sheet in board.sheets if sheet.kind != "published" and len(sheet.replies)]
+    if not own:
+        raise InputError("No entry has a reply to these episodes, so there is nothing to publish.")
+    censor, latest = Censor(board.journal), board.journal.files[-1].run
+    entries = {sheet.name: sheet.entry for sheet in own}
+    shared = dict(zip(entries, censor.entries(own), strict=True))
+    run = Run(
+        version=latest.version,
+        litellm=latest.litellm,
+        started=latest.started,
+        dataset=latest.dataset,
+        source=_shared_source(board.scope.dataset),
+        selection=board.scope.selection,
+        entries=list(shared.values()),
+    )
+    with JournalWriter(out, run) as writer:
+        for name, replies in board.journal.replies(entries, set(board.scope.positions)):
+            for reply in replies:
+                writer.append(censor.reply(reply, shared[name]))
+    return writer.path

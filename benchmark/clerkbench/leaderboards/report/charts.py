@@ -1,0 +1,130 @@
+"""What each chart of the report draws. Positions are shares of the plot, from the left and from the bottom."""
+
+from collections import Counter
+from math import ceil, floor, log10, sqrt
+from string import ascii_uppercase
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from clerkbench.core.task import TRAP_TAG
+from clerkbench.leaderboards.board import Board, records
+from clerkbench.leaderboards.marking import Sheet
+from clerkbench.tasks import get_task
+
+Row = dict[str, Any]
+
+COLOURS = 10  # As many as page.css has.
+SIZE_BANDS = 8
+EPISODES_PER_BAND = 10
+WORST_TRAPS = 4
+ENOUGH_TO_COMPARE = 5  # Episodes with a trap, and without.
+STANDS_OUT = 2  # Standard errors.
+
+
+def with_badges(rows: list[Row]) -> list[Row]:
+    """A letter and a colour stand for an entry in every chart; a number would be taken for its rank."""
+    coloured = [row["model"] for row in rows if row["kind"] == "model"] or [row["model"] for row in rows]
+    badged = []
+    for place, row in enumerate(rows):
+        turn, letter = divmod(place, len(ascii_uppercase))
+        colour = f"c{coloured.index(row['model']) % COLOURS}" if row["model"] in coloured else "reference"
+        badged.append(row | {"badge": ascii_uppercase[letter] + (str(turn + 1) if turn else ""), "colour": colour})
+    return badged
+
+
+class HeatMap(NamedTuple):
+    tiers: dict[str, list[str]]  # By task.
+    cells: dict[tuple[str, str, str], Row]  # By entry, task and difficulty.
+
+
+def heat_map(board: Board) -> HeatMap:
+    tiers: dict[str, list[str]] = {}
+    for task, difficulty in board.scope.cell_names:
+        tiers.setdefault(task, []).append(difficulty)
+    return HeatMap(tiers, {(row["model"], row["task"], row["difficulty"]): row for row in records(board.by_task)})
+
+
+class CostChart(NamedTuple):
+    points: list[Row]  # Cheapest first, with `price`, `x` and `frontier`.
+    ticks: list[tuple[float, str]]
+    left_out: list[str]
+    bottom: float = 0  # The scores that the plot spans.
+    top: float = 1
+
+
+def cost_chart(rows: list[Row]) -> CostChart:
+    """Dollars for 1,000 replies, so that entries with different repeats compare, on a logarithmic axis."""
+    scored = [row for row in rows if row["score"] is not None and not row["model_id"].startswith("baseline/")]
+    points = [
+        row | {"price": 1000 * row["cost_usd"] / row["episodes"] / row["repeats"]} for row in scored if row["cost_usd"]
+    ]
+    points.sort(key=lambda point: (point["price"], -point["score"]))
+    left_out = [row["model"] for row in scored if not row["cost_usd"]]
+    if not points:
+        return CostChart([], [], left_out)
+    low, high = log10(points[0]["price"]) - 0.2, log10(points[-1]["price"]) + 0.2
+    best = -1.0
+    for point in points:
+        point["x"], point["frontier"] = (log10(point["price"]) - low) / (high - low), point["score"] > best
+        best = max(best, point["score"])
+    steps = (1,) if high - low > 3 else (1, 3) if high - low > 1.5 else (1, 2, 5)
+    prices = [step * 10.0**power for power in range(floor(low), ceil(high)) for step in steps]
+    ticks = [((log10(price) - low) / (high - low), f"${price:,g}") for price in prices if low <= log10(price) <= high]
+    bottom, top = floor(5 * min(p["score_low"] for p in points)), ceil(5 * max(p["score_high"] for p in points))
+    return CostChart(points, ticks, left_out, bottom / 5, top / 5)
+
+
+class SizeChart(NamedTuple):
+    task: str
+    bands: list[tuple[str, int]]  # A range of sizes, and how many episodes lie in it.
+    pass_rates: dict[str, list[float]]  # By entry.
+
+
+def size_charts(board: Board) -> list[SizeChart]:
+    found = []
+    for task in dict.fromkeys(task for task, _ in board.scope.cell_names if get_task(task).kind == "search"):
+        sizes = np.array([episode.size or 0 if episode.task == task else 0 for episode in board.scope.episodes])
+        if not sizes.any():
+            continue
+        # Bands hold about as many episodes each, and never split a size.
+        count = min(SIZE_BANDS, max(3, int(np.count_nonzero(sizes)) // EPISODES_PER_BAND))
+        tops = np.unique(np.quantile(sizes[sizes > 0], np.arange(1, count + 1) / count, method="inverted_cdf"))
+        bands = [(sizes > bottom) & (sizes <= top) for bottom, top in zip([0, *tops], tops, strict=False)]
+        labels = ["–".join(dict.fromkeys(map(str, (sizes[band].min(), sizes[band].max())))) for band in bands]
+        rates = {s.name: [float(s.passes[band].mean()) for band in bands] for s in board.sheets if s.complete}
+        found.append(SizeChart(task, [(label, int(b.sum())) for label, b in zip(labels, bands, strict=True)], rates))
+    return found
+
+
+class Traps(NamedTuple):
+    by_task: dict[str, dict[str, dict[str, Row]]]  # Task, trap, entry: its row of by_tag.csv.
+    worst: dict[str, list[Row]]  # By entry.
+    mistakes: dict[str, list[tuple[str, int]]]  # By entry: the commonest kinds, and in how many replies.
+
+
+def traps(board: Board) -> Traps:
+    by_task: dict[str, dict[str, dict[str, Row]]] = {}
+    costly: dict[str, list[Row]] = {sheet.name: [] for sheet in board.sheets}
+    for row in records(board.by_tag):
+        if row["tag"].startswith(TRAP_TAG):
+            row["trap"] = row["tag"].removeprefix(TRAP_TAG)
+            by_task.setdefault(row["task"], {}).setdefault(row["trap"], {})[row["model"]] = row
+            if _evidence(row) >= STANDS_OUT:
+                costly[row["model"]].append(row)
+    worst = {name: sorted(rows, key=_evidence, reverse=True)[:WORST_TRAPS] for name, rows in costly.items()}
+    return Traps(by_task, worst, {sheet.name: _commonest_mistakes(sheet) for sheet in board.sheets})
+
+
+def _evidence(row: Row) -> float:
+    """The drop in the pass rate, in standard errors."""
+    if min(row["compared"], row["others"]) < ENOUGH_TO_COMPARE or row["pass_rate_with"] >= row["pass_rate_without"]:
+        return 0
+    both = (row["pass_rate_with"] + row["pass_rate_without"]) / 2
+    error = sqrt(both * (1 - both) * (1 / row["compared"] + 1 / row["others"]))
+    return float(row["pass_rate_without"] - row["pass_rate_with"]) / error
+
+
+def _commonest_mistakes(sheet: Sheet) -> list[tuple[str, int]]:
+    kinds = sheet.replies["mistakes"].dropna().tolist()
+    return Counter(" ".join(kinds).split()).most_common(WORST_TRAPS)

@@ -1,0 +1,69 @@
+"""The few columns and remarks of a board that the terminal and Markdown both show."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+
+from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.core.terminal import dollars
+from clerkbench.episodes.grade import GRADER_VERSION
+from clerkbench.leaderboards.board import Board
+from clerkbench.leaderboards.marking import MODEL_FAILURES
+from clerkbench.leaderboards.text import markdown_text, percent, score_text
+
+WORTH_A_REMARK = 0.01  # The share of replies that held no answer.
+RANK_RULE = "Rank is 1 plus the number of models that are significantly better (paired tests, Holm's correction)."
+
+
+def summary_table(board: Board) -> pd.DataFrame:
+    """Text cells, without the columns in which no entry has anything to show."""
+    rows = [_cells(row) for row in board.rows]
+    table = pd.DataFrame(rows)
+    return table.loc[:, (table != "").any() | table.columns.isin(["Rank", "Score"])]
+
+
+def _cells(row: dict[str, Any]) -> dict[str, str]:
+    def figure(column: str) -> str:
+        return "" if row.get(column) is None else score_text(row[column])
+
+    unranked = {"model": "-", "baseline": "base", "published": "pub."}[row["kind"]]
+    interval = f"{figure('score_low')}-{figure('score_high')}"
+    every_try = figure(f"pass^{row['repeats']}")
+    return {
+        "Rank": str(row["rank"] or unranked),
+        "Model": row["model"] + (" !" if row["note"] else ""),
+        "Score": figure("score"),
+        "95% interval": interval if row["coverage"] == 1 else f"{percent(row['coverage'])} scored",
+        "Pass": figure("pass_rate"),
+        "Pass^k": every_try and f"{every_try} k={row['repeats']}",
+        **{tier.title(): figure(tier) for tier in DIFFICULTIES},
+        "Cost": "" if row["cost_usd"] is None or row["kind"] == "baseline" else dollars(row["cost_usd"]),
+    }
+
+
+def remarks(board: Board) -> Iterator[str]:
+    for row in board.rows:
+        if row["note"]:
+            yield f"! {row['model']}: {row['note']}"
+        rates = {outcome: row[f"{outcome}_rate"] for outcome in MODEL_FAILURES}
+        failures = [f"{percent(rate)} {outcome}" for outcome, rate in rates.items() if rate]
+        if sum(rates.values()) >= WORTH_A_REMARK and row["kind"] == "model":
+            yield f"{row['model']}: {', '.join(failures)}."
+    if board.leaderboard["rank"].count() > 1:
+        yield RANK_RULE
+    if (board.leaderboard["kind"] != "model").any():
+        yield "Baselines (base) and published entries (pub.) are for reference, and have no rank."
+
+
+def markdown(board: Board) -> str:
+    table = summary_table(board)
+    rule = [":--" if column == "Model" else "--:" for column in table.columns]
+    lines = [list(table.columns), rule, *(map(markdown_text, row) for row in table.to_numpy())]
+    paragraphs = [
+        "# ClerkBench leaderboard",
+        markdown_text(f"{board.scope}. Grader version {GRADER_VERSION}."),
+        "\n".join(f"| {' | '.join(cells)} |" for cells in lines),
+        *map(markdown_text, remarks(board)),
+    ]
+    return "\n\n".join(paragraphs) + "\n"

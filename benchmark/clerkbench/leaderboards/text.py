@@ -1,0 +1,56 @@
+"""Keeping text from models and users as text, wherever it is shown."""
+
+import re
+from hashlib import sha256
+
+from clerkbench.core.jsontext import to_json
+from clerkbench.core.terminal import printable
+from clerkbench.grading.keys import MISSING
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def spreadsheet_cell(text: str) -> str:
+    """A spreadsheet runs a cell that starts with one of these signs, unless an apostrophe comes first."""
+    text = printable(text)
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def markdown_text(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~#$]|:(?=//)", r"\\\g<0>", one_line(text))
+
+
+def clipped(text: str, limit: int) -> str:
+    """Keeps the start and, because the answer comes last, more of the end."""
+    if len(text) <= limit:
+        return text
+    return f"{text[: limit // 4]} [… {len(text) - limit:,} characters left out …] {text[limit // 4 - limit :]}"
+
+
+def shown_value(value: object) -> str:
+    """One side of a mistake."""
+    return printable(clipped(str(value) if value is MISSING else to_json(value), 300))
+
+
+def listed(names: list[str], most: int = 10) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(one_line(clipped(name, 120)) for name in names[:most]) + more
+
+
+def short_digest(*parts: object) -> str:
+    return sha256(ascii(parts).encode()).hexdigest()[:16]
+
+
+def score_text(score: float, places: int = 3) -> str:
+    return f"{_off_the_ends(score, places):.{places}f}"
+
+
+def percent(share: float, places: int = 1) -> str:
+    return f"{_off_the_ends(share, places + 2):.{places}%}"
+
+
+def _off_the_ends(share: float, places: int) -> float:
+    """Only all of something may round to 1, and only none of it to 0."""
+    return min(max(share, 0.1**places), 1 - 0.1**places) if 0 < share < 1 else share

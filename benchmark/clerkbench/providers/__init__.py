@@ -1,0 +1,1 @@
+"""Calling a model: transports, completions, errors, prices and secrets."""

@@ -1,0 +1,75 @@
+"""The `direct/` transport: one POST to an OpenAI-style server."""
+
+import json
+import socket
+from typing import Any
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+from yarl import URL
+
+from clerkbench.core.messages import Message
+from clerkbench.providers.completion import Completion, read_completion
+from clerkbench.providers.errors import CallError, failure
+from clerkbench.providers.target import Target, is_loopback
+
+MAX_RESPONSE_BYTES = 100_000_000
+
+
+class DirectTransport:
+    def __init__(self, target: Target) -> None:
+        base = URL(target.api_base or "")
+        self._url = base.with_path(base.path.rstrip("/") + "/chat/completions", keep_query=True)
+        params = dict(target.params)
+        headers = {"Authorization": f"Bearer {target.api_key}"} | params.pop("extra_headers", {})
+        extra_body = params.pop("extra_body", {})
+        self._fields = {"model": target.entry.model.removeprefix("direct/")} | params | extra_body
+        # Not aiohttp's trust_env, which would also send the logins in ~/.netrc.
+        near = is_loopback(base.host) or proxy_bypass(base.host or "")
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0, socket_factory=_kept_alive),
+            headers=headers,
+            proxy=None if near else getproxies().get(base.scheme),
+            timeout=aiohttp.ClientTimeout(sock_connect=10),
+        )
+
+    async def complete(self, messages: list[Message]) -> Completion:
+        request = self._fields | {"messages": messages}
+        try:
+            async with self._session.post(self._url, json=request, allow_redirects=False) as response:
+                text = await _read(response)
+        except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
+            raise CallError("unreachable", str(getattr(error, "os_error", "no answer"))) from None
+        except (aiohttp.ClientError, OSError) as error:
+            raise failure(None, f"The connection broke: {error}") from None
+        if response.status != 200:
+            raise failure(response.status, text, response.headers)
+        return read_completion(_parsed(text))
+
+    async def aclose(self) -> None:
+        await self._session.close()
+
+
+def _kept_alive(address: aiohttp.AddrInfoType) -> socket.socket:
+    """Routers drop a silent connection within minutes, and a model may think for longer."""
+    connection = socket.socket(*address[:3])
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    if idle := getattr(socket, "TCP_KEEPIDLE", None) or getattr(socket, "TCP_KEEPALIVE", None):  # Linux or macOS.
+        connection.setsockopt(socket.IPPROTO_TCP, idle, 60)
+    return connection
+
+
+async def _read(response: aiohttp.ClientResponse) -> str:
+    body = bytearray()
+    while chunk := await response.content.readany():
+        body += chunk
+        if len(body) > MAX_RESPONSE_BYTES:
+            raise CallError("rejected", f"The response is over {MAX_RESPONSE_BYTES:,} bytes.")
+    return body.decode("utf-8-sig", "replace")
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text, parse_constant=lambda _: None)
+    except (ValueError, RecursionError):
+        raise CallError("transient", f"The response is not JSON: {text}", 200) from None
