@@ -100,10 +100,14 @@ def measure(settings: RunConfig, yes: bool) -> Result:
         board = build_board(plan.out, plan.dataset, plan.selection)
 
     asked = {job.target.entry.id: job.target.entry.measurement for job in plan.jobs}
-    lacking = [sheet for sheet in board.sheets if sheet.kind == "model" and sheet.entry.id in missing]
-    outdated = [sheet for sheet in lacking if sheet.entry.measurement != asked[sheet.entry.id]]
+    lacking = [
+        scorecard for scorecard in board.scorecards if scorecard.kind == "model" and scorecard.entry.id in missing
+    ]
+    outdated = [scorecard for scorecard in lacking if scorecard.entry.measurement != asked[scorecard.entry.id]]
     lines = list(missing.values())
-    lines += [f"{sheet.name} got no reply, so the board still shows its earlier measurement." for sheet in outdated]
+    lines += [
+        f"{scorecard.name} got no reply, so the board still shows its earlier measurement." for scorecard in outdated
+    ]
     if lines:
         lines.append("The run is incomplete. The same command makes only the missing calls.")
     if plan.shard:
@@ -114,4 +118,4 @@ def measure(settings: RunConfig, yes: bool) -> Result:
             for entry in (job.target.entry for job in plan.jobs)
             if entry.id in board.incomplete and entry.id not in missing
         ]
-    return Result(board, "\n".join(lines), [sheet.entry.id for sheet in outdated])
+    return Result(board, "\n".join(lines), [scorecard.entry.id for scorecard in outdated])

@@ -14,7 +14,7 @@ from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 import clerkbench
 from clerkbench.core.errors import InputError
 from clerkbench.importing import ImportOptions, import_table
-from clerkbench.importing.tables import read_table
+from clerkbench.importing.table_files import read_table
 
 HEADER = ["text", "invoice_number", "issue_date", "vendor", "total", "iban"]
 TEXTS = ["Rechnung 0071 vom 03.04.2026\nMöbel Kranz GmbH\nSumme 1.234,50 €", "Gutschrift G-9; 25.01.2026; -8,00 €"]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
-from clerkbench.cli.tables import BoardDataset, print_table, say
+from clerkbench.cli.printing import BoardDataset, echo, print_table
 from clerkbench.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,15 +42,15 @@ def compare(
         raise InputError(f"Scores run from 0 to 1, so --margin {margin:g} tests nothing. Two points are 0.02.")
     source = board_dataset(out, dataset)
     scope = Scope(source, board_selection(out, source, task, difficulty, split, limit))
-    before, after = paired.named_sheets(Journal(out, source), scope, [base, new])
+    before, after = paired.named_scorecards(Journal(out, source), scope, [base, new])
     if before is after:
         raise InputError(f"{base!r} and {new!r} are one entry. Give each measurement its own --label.")
-    say(f"{after.name} against {before.name} on {scope}", "bold")
-    for sheet in (before, after):
-        for warning in warnings_about(sheet):
-            say(f"! {sheet.name}: {warning}", "yellow", err=True)
+    echo(f"{after.name} against {before.name} on {scope}", "bold")
+    for scorecard in (before, after):
+        for warning in warnings_about(scorecard):
+            echo(f"! {scorecard.name}: {warning}", "yellow", err=True)
     if not (before.complete and after.complete):
-        say("Not compared. Finish the run, or choose episodes that both have with the filters.", err=True)
+        echo("Not compared. Finish the run, or choose episodes that both have with the filters.", err=True)
         raise Exit(3)
     comparison = paired.compare(before, after)
     _print_differences(comparison)
@@ -58,7 +58,7 @@ def compare(
     if margin is not None:
         holds = comparison.holds_margin(margin)
         verdict = "Passed: the interval rules out" if holds else "Failed: the interval does not rule out"
-        say(f"\n{verdict} a drop of more than {margin:g}.", "bold")
+        echo(f"\n{verdict} a drop of more than {margin:g}.", "bold")
         raise Exit(0 if holds else 1)
 
 
@@ -82,8 +82,8 @@ def _print_differences(comparison: "Comparison") -> None:
     ]
     print_table(["Task", "Episodes", "Base", "New", "Difference", "95% interval", "p"], cells, words=["Task"])
     verdict = "The new entry is better." if rows[0]["difference"] > 0 else "The new entry is worse."
-    say(verdict if rows[0]["p_value"] < ALPHA else "These episodes show no significant difference.", "bold")
-    say("The p-values of single tasks are corrected for their number (Holm).", "dim")
+    echo(verdict if rows[0]["p_value"] < ALPHA else "These episodes show no significant difference.", "bold")
+    echo("The p-values of single tasks are corrected for their number (Holm).", "dim")
 
 
 def _print_flips(comparison: "Comparison", most: int | None) -> None:
@@ -92,10 +92,10 @@ def _print_flips(comparison: "Comparison", most: int | None) -> None:
 
     flips = comparison.flips
     for heading, group in (("Lost", flips[flips["change"] < 0]), ("Gained", flips[flips["change"] > 0])):
-        say(f"\n{heading} a pass: {count(len(group), 'episode')}", "bold")
+        echo(f"\n{heading} a pass: {count(len(group), 'episode')}", "bold")
         shown = group[["episode_id", "base", "new"]][:most].to_numpy().tolist()
         if shown:
             cells = [[episode_id, *map(score_text, scores)] for episode_id, *scores in shown]
             print_table(["Episode", "Base", "New"], cells, words=["Episode"])
         if len(group) > len(shown):
-            say(f"and {len(group) - len(shown):,} more, which --all-flips lists", "dim")
+            echo(f"and {len(group) - len(shown):,} more, which --all-flips lists", "dim")

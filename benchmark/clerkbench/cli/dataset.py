@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from clerkbench.cli.dataset_import import import_invoices
 from clerkbench.cli.options import DatasetSource, Difficulties, Tasks
-from clerkbench.cli.own_data import import_invoices
 from clerkbench.core.errors import InputError, one_of
 
 if TYPE_CHECKING:

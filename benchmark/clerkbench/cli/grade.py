@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from clerkbench.cli.options import Results
-from clerkbench.cli.tables import BoardDataset, print_board, say
+from clerkbench.cli.printing import BoardDataset, echo, print_board
 
 
 def grade(
@@ -30,17 +30,17 @@ def grade(
     board = build_board(out, source, intake.selection)
     print_board(board)
     if intake.afresh:
-        say(f"{file} changes replies stored as {name}, so it replaces them all on the board.", err=True)
+        echo(f"{file} changes replies stored as {name}, so it replaces them all on the board.", err=True)
     if outside := len(intake.given - set(board.scope.positions)):
-        say(
+        echo(
             f"Stored, but outside this board: the replies to {count(outside, 'episode')}. "
             f"`clerkbench leaderboard --split {intake.selection.split}` takes the whole split.",
             err=True,
         )
-    sheet = next(sheet for sheet in board.sheets if sheet.entry.id == intake.entry.id)
-    if not sheet.complete:
-        say(
-            f"{name} is stored and unranked. It has no score for: {listed(sheet.unscored)}. Grade those under the "
+    scorecard = next(scorecard for scorecard in board.scorecards if scorecard.entry.id == intake.entry.id)
+    if not scorecard.complete:
+        echo(
+            f"{name} is stored and unranked. It has no score for: {listed(scorecard.unscored)}. Grade those under the "
             "same name, or choose fewer episodes with the filters of `clerkbench leaderboard`.",
             err=True,
         )

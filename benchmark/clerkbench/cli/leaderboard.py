@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
-from clerkbench.cli.tables import BoardDataset, print_board, say
+from clerkbench.cli.printing import BoardDataset, echo, print_board
 from clerkbench.core.paths import expand_home
 
 
@@ -51,11 +51,11 @@ def leaderboard(
     if publish:
         write_published(board, publish)
         private = " The dataset is private, so it holds the scores and no reply." if source.manifest.private else ""
-        say(f"Published to {publish}.{private}", err=True)
+        echo(f"Published to {publish}.{private}", err=True)
     for export, argument in ((exports.hub_results, hub_results), (exports.every_eval_ever, every_eval_ever)):
         if argument is not None:
             files = export(board, argument)
             write_files(out / "exports", files)
-            say("\n".join(f"Wrote {out / 'exports' / name}" for name in files), err=True)
+            echo("\n".join(f"Wrote {out / 'exports' / name}" for name in files), err=True)
     if board.incomplete:
         raise Exit(3)

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from clerkbench.cli.options import DatasetSource, Difficulties, Limit, Split, Tasks
-from clerkbench.cli.tables import print_board, say
+from clerkbench.cli.printing import echo, print_board
 
 Many = list[str] | None
 
@@ -62,16 +62,16 @@ def run(
     flags = {name: value for name, value in given.items() if name in RunConfig.model_fields}
     settings = settle(config, flags | {"models": model, "params": read_params(param or ()) or None})
     if dry_run:
-        say(summary(preview(settings)))
+        echo(summary(preview(settings)))
         return
     try:
         result = measure(settings, yes)
     except UnfinishedError as error:
-        say(f"error: {error}", err=True)
+        echo(f"error: {error}", err=True)
         raise Exit(3) from None
 
     print_board(result.board)
     gc.freeze()  # Spares the interpreter a last walk over everything.
     if result.account:
-        say(result.account, err=True)
+        echo(result.account, err=True)
         raise Exit(3)

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from clerkbench.cli.options import Results
-from clerkbench.cli.tables import BoardDataset, print_table, say
+from clerkbench.cli.printing import BoardDataset, echo, print_table
 
 if TYPE_CHECKING:
-    from clerkbench.leaderboards.lookup import Attempt
+    from clerkbench.leaderboards.episode_view import Attempt
 
 
 def show(
@@ -20,54 +20,54 @@ def show(
 ) -> None:
     """Print an episode's prompt, right answer, replies and mistakes."""
     from clerkbench.episodes.render import render
-    from clerkbench.leaderboards.lookup import Prompts, attempts, find_episode
+    from clerkbench.leaderboards.episode_view import SentPrompts, attempts, find_episode
     from clerkbench.leaderboards.scope import Journal, board_dataset
 
     source = board_dataset(out, dataset)
     episode = find_episode(source, episode_id.strip())
     found = list(attempts(Journal(out, source), source, episode, model))
     alike = len({attempt.entry.prompts for attempt in found}) == 1
-    messages, warning = Prompts().sent(found[0].entry, episode) if alike else (render(episode), "")
+    messages, warning = SentPrompts().sent(found[0].entry, episode) if alike else (render(episode), "")
     if found and not alike:
         warning = "This is the dataset's prompt. For an entry with its own templates, give --model."
-    say(f"{episode.id} ({source.manifest.label})", "bold")
-    say(" ".join(episode.tags), "dim")
+    echo(f"{episode.id} ({source.manifest.label})", "bold")
+    echo(" ".join(episode.tags), "dim")
     if warning:
-        say(warning, "yellow")
+        echo(warning, "yellow")
     for message in messages:
         _section(f"Prompt ({message['role']})", message["content"])
     _section("Right answer", episode.answer)
     for attempt in found:
         _print_attempt(attempt)
     if not found:
-        say(f"\nThere is no reply to this episode {f'from {model}' if model else f'in {out}'}.", err=True)
+        echo(f"\nThere is no reply to this episode {f'from {model}' if model else f'in {out}'}.", err=True)
 
 
 def _section(heading: str, text: str) -> None:
     from clerkbench.leaderboards.text import one_line
 
-    say(f"\n--- {one_line(heading)} ---", "bold cyan")
-    say(text)
+    echo(f"\n--- {one_line(heading)} ---", "bold cyan")
+    echo(text)
 
 
 def _print_attempt(attempt: "Attempt") -> None:
     from clerkbench.leaderboards.text import score_text
 
-    name, entry, reply, mark = attempt
+    name, entry, reply, graded = attempt
     if entry.repeats > 1:
         name += f", try {reply.repeat + 1} of {entry.repeats}"
     if reply.reasoning:
         _section(f"Reasoning of {name}", reply.reasoning)
     _section(f"Reply of {name}", reply.text or "(empty)")
-    if mark.score is None:
-        say(f"\n{mark.outcome}: not scored", "bold yellow")
+    if graded.score is None:
+        echo(f"\n{graded.outcome}: not scored", "bold yellow")
     else:
-        verdict = f"{mark.outcome}: score {score_text(mark.score)}, {'passed' if mark.passed else 'failed'}"
-        say(f"\n{verdict}", "bold green" if mark.passed else "bold red")
-    if mark.error:
-        say(mark.error)
-    if mark.grade and mark.grade.parts:
-        say(", ".join(f"{part} {score_text(share)}" for part, share in mark.grade.parts.items()), "dim")
-    if mistakes := mark.mistakes():
+        verdict = f"{graded.outcome}: score {score_text(graded.score)}, {'passed' if graded.passed else 'failed'}"
+        echo(f"\n{verdict}", "bold green" if graded.passed else "bold red")
+    if graded.error:
+        echo(graded.error)
+    if graded.grade and graded.grade.parts:
+        echo(", ".join(f"{part} {score_text(share)}" for part, share in graded.grade.parts.items()), "dim")
+    if mistakes := graded.mistakes():
         headings = ["Where", "Mistake", "Expected", "Got"]
         print_table(headings, mistakes, words=headings)

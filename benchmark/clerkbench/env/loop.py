@@ -9,7 +9,7 @@ from clerkbench.core.episode import Answer, Episode, Grade
 from clerkbench.core.errors import InputError
 from clerkbench.core.jsontext import to_json
 from clerkbench.env.actions import Action, OneField, WholeAnswer, read_action
-from clerkbench.env.reset import Reset
+from clerkbench.env.reset_arguments import Reset
 from clerkbench.episodes.grade import answer_in, grade
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.grading.keys import fold_key
@@ -30,13 +30,13 @@ class Step(NamedTuple):
     done: bool
 
 
-def reset(**arguments: Any) -> "Play":
+def reset(**arguments: Any) -> "LiveEpisode":
     """Start an episode in this process."""
     asked = Reset.read(arguments)
-    return Play(asked, asked.episode())
+    return LiveEpisode(asked, asked.episode())
 
 
-class Play:
+class LiveEpisode:
     """One episode under way. A refused action changes nothing and tells nothing."""
 
     def __init__(self, asked: Reset, episode: Episode) -> None:

@@ -12,8 +12,8 @@ from openenv.core.env_server.http_server import HTTPEnvServer
 from openenv.core.env_server.types import ConcurrencyConfig
 
 from clerkbench.core.errors import InputError
-from clerkbench.env.environment import NAME, ClerkAction, ClerkEnvironment, ClerkObservation, ClerkState
-from clerkbench.env.routes import episode_routes, refuse
+from clerkbench.env.http_routes import episode_routes, refuse
+from clerkbench.env.openenv_adapter import NAME, ClerkAction, ClerkEnvironment, ClerkObservation, ClerkState
 from clerkbench.env.sessions import Sessions
 from clerkbench.env.starting import Starter, warm_up
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from clerkbench.core.errors import InputError
 from clerkbench.env.actions import Action
-from clerkbench.env.loop import OutOfTurnError, Play, Step
+from clerkbench.env.loop import LiveEpisode, OutOfTurnError, Step
 
 
 class UnknownEpisodeError(InputError):
@@ -20,7 +20,7 @@ class FullError(InputError):
 
 @dataclass
 class _Session:
-    play: Play
+    play: LiveEpisode
     named: bool  # A call has given its id, so somebody is keeping track of it.
     touched: float
 
@@ -34,7 +34,7 @@ class Sessions:
         self._open: OrderedDict[str, _Session] = OrderedDict()  # Longest idle first.
         self._closed: OrderedDict[str, dict[str, Any]] = OrderedDict()  # Final states, oldest first.
 
-    def add(self, play: Play, named: bool, replace: bool) -> None:
+    def add(self, play: LiveEpisode, named: bool, replace: bool) -> None:
         self._expire()
         if replace:
             for key in [key for key, session in self._open.items() if not session.named or key == play.id]:

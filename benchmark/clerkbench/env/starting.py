@@ -7,8 +7,8 @@ from typing import Any
 from anyio import CapacityLimiter, to_process
 
 from clerkbench.core.episode import Episode
-from clerkbench.env.loop import Play, reset
-from clerkbench.env.reset import Reset
+from clerkbench.env.loop import LiveEpisode, reset
+from clerkbench.env.reset_arguments import Reset
 from clerkbench.tasks import TASK_NAMES, get_task
 
 WORKERS = min(max(os.cpu_count() or 1, 2), 8)  # Per kind of task; each starts on demand and stops when idle.
@@ -22,12 +22,12 @@ class Starter:
         # Two lanes, so that a case of milliseconds never queues behind searches of seconds.
         self._lanes = {kind: CapacityLimiter(WORKERS) for kind in ("reading", "search")}
 
-    async def start(self, arguments: Mapping[str, Any]) -> Play:
+    async def start(self, arguments: Mapping[str, Any]) -> LiveEpisode:
         asked = Reset.read(arguments)
         if asked.is_quick:
-            return Play(asked, asked.episode())
+            return LiveEpisode(asked, asked.episode())
         lane = self._lanes[get_task(asked.task).kind]
-        return Play(asked, await to_process.run_sync(_in_worker, asked, limiter=lane))
+        return LiveEpisode(asked, await to_process.run_sync(_in_worker, asked, limiter=lane))
 
 
 def warm_up() -> None:

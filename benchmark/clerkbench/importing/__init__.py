@@ -19,7 +19,7 @@ from clerkbench.grading.values import ValueKind
 from clerkbench.importing.columns import Column, Locales, read_column
 from clerkbench.importing.invoices import SOURCE_COLUMNS, Invoice, is_totals_row, read_invoice
 from clerkbench.importing.printed import is_printed, locale_shown
-from clerkbench.importing.tables import Table, is_blank, read_table
+from clerkbench.importing.table_files import Table, is_blank, read_table
 from clerkbench.tasks import own_invoice
 
 MAX_FIELDS = 200

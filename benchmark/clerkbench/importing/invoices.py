@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from clerkbench.core.errors import InputError, require_extra
-from clerkbench.importing.tables import Row, is_blank, read_text_file
+from clerkbench.importing.table_files import Row, is_blank, read_text_file
 
 SOURCE_COLUMNS = ("text", "file")
 MAX_CHARACTERS = 1_000_000

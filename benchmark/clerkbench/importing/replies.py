@@ -11,7 +11,7 @@ from clerkbench.core.jsontext import to_json
 from clerkbench.core.terminal import count
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
-from clerkbench.importing.tables import Row, is_blank, read_table
+from clerkbench.importing.table_files import Row, is_blank, read_table
 from clerkbench.journal.files import JournalWriter, Slot
 from clerkbench.journal.records import Entry, Reply, Run
 from clerkbench.leaderboards.names import made_elsewhere_id

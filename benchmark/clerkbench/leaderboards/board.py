@@ -1,4 +1,4 @@
-"""A board: every entry marked on the same episodes, and the tables that follow."""
+"""A board: every entry scored on the same episodes, and the tables that follow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,17 +10,17 @@ import pandas as pd
 
 from clerkbench.core.errors import InputError
 from clerkbench.leaderboards import tables
-from clerkbench.leaderboards.marking import Sheet, mark_entries
 from clerkbench.leaderboards.names import find_name
-from clerkbench.leaderboards.published import published_entries, published_sheets
+from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
 from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.leaderboards.scorecards import Scorecard, score_entries
 
 
 @dataclass(frozen=True)
 class Board:
     journal: Journal
     scope: Scope
-    sheets: list[Sheet]  # In the leaderboard's order.
+    scorecards: list[Scorecard]  # In the leaderboard's order.
     leaderboard: pd.DataFrame
     pairs: pd.DataFrame
 
@@ -31,15 +31,15 @@ class Board:
     @property
     def incomplete(self) -> list[str]:
         """The ids of the entries that lack a score."""
-        return [sheet.entry.id for sheet in self.sheets if not sheet.complete]
+        return [scorecard.entry.id for scorecard in self.scorecards if not scorecard.complete]
 
     @cached_property
     def by_task(self) -> pd.DataFrame:
-        return tables.by_task(self.sheets, self.scope)
+        return tables.by_task(self.scorecards, self.scope)
 
     @cached_property
     def by_tag(self) -> pd.DataFrame:
-        return tables.by_tag(self.sheets, self.scope)
+        return tables.by_tag(self.scorecards, self.scope)
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
@@ -60,9 +60,12 @@ def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Bo
     if models:
         chosen = {find_name(model, entries) for model in models}
         entries = {name: entry for name, entry in entries.items() if name in chosen}
-    references = published_sheets(published_entries(scope.dataset, journal), scope)
-    sheets = [*mark_entries(journal, entries, scope), *(sheet for sheet in references if sheet.complete)]
-    pairs = tables.pairs(sheets, scope)
-    leaderboard = tables.leaderboard(sheets, scope, pairs)
-    by_name = {sheet.name: sheet for sheet in sheets}
+    references = published_scorecards(published_entries(scope.dataset, journal), scope)
+    scorecards = [
+        *score_entries(journal, entries, scope),
+        *(scorecard for scorecard in references if scorecard.complete),
+    ]
+    pairs = tables.pairs(scorecards, scope)
+    leaderboard = tables.leaderboard(scorecards, scope, pairs)
+    by_name = {scorecard.name: scorecard for scorecard in scorecards}
     return Board(journal, scope, [by_name[name] for name in leaderboard["model"]], leaderboard, pairs)

@@ -43,7 +43,7 @@ def board_files(board: Board, include_private: bool = False) -> dict[str, bytes]
         "by_task.csv": board.by_task,
         "by_tag.csv": board.by_tag,
         "pairs.csv": board.pairs,
-        "episodes.csv": tables.episodes(board.sheets),
+        "episodes.csv": tables.episodes(board.scorecards),
     }
     pages = {"leaderboard.md": markdown(board).encode(), "report.html": report_page(board, include_private)}
     return {name: csv_bytes(frame) for name, frame in frames.items()} | pages

@@ -8,10 +8,10 @@ import pandas as pd
 
 from clerkbench.core.errors import InputError
 from clerkbench.journal.files import read_runs
-from clerkbench.leaderboards.marking import Sheet, mark_entries
 from clerkbench.leaderboards.names import display_names, find_name, matching
-from clerkbench.leaderboards.published import published_entries, published_sheets
+from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
 from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.leaderboards.scorecards import Scorecard, score_entries
 from clerkbench.leaderboards.statistics import Design, holm
 from clerkbench.leaderboards.tables import episode_means, rounded, with_interval
 
@@ -28,7 +28,7 @@ class Comparison:
         return bool(self.tasks["difference_low"][0] >= -margin)
 
 
-def named_sheets(journal: Journal, scope: Scope, wanted: list[str]) -> list[Sheet]:
+def named_scorecards(journal: Journal, scope: Scope, wanted: list[str]) -> list[Scorecard]:
     """A name means the user's own entry where there is one, else a published one."""
     own = journal.entries(scope.selection)
     published = published_entries(scope.dataset, journal)
@@ -38,11 +38,11 @@ def named_sheets(journal: Journal, scope: Scope, wanted: list[str]) -> list[Shee
         if not matching(given, everyone):
             _refuse_other_dataset(given, journal.out, scope)
         names.append(find_name(given, own if matching(given, own) else everyone))
-    marked = [
-        *mark_entries(journal, {name: own[name] for name in names if name in own}, scope),
-        *published_sheets({name: published[name] for name in names if name in published}, scope),
+    graded = [
+        *score_entries(journal, {name: own[name] for name in names if name in own}, scope),
+        *published_scorecards({name: published[name] for name in names if name in published}, scope),
     ]
-    return [next(sheet for sheet in marked if sheet.name == name) for name in names]
+    return [next(scorecard for scorecard in graded if scorecard.name == name) for name in names]
 
 
 def _refuse_other_dataset(given: str, out: Path, scope: Scope) -> None:
@@ -54,8 +54,8 @@ def _refuse_other_dataset(given: str, out: Path, scope: Scope) -> None:
             )
 
 
-def compare(base: Sheet, new: Sheet) -> Comparison:
-    """Both sheets must be complete."""
+def compare(base: Scorecard, new: Scorecard) -> Comparison:
+    """Both scorecards must be complete."""
     scope = base.scope
     scores, passes = episode_means([base, new])
     task_of = np.array([episode.task for episode in scope.episodes])

@@ -15,10 +15,10 @@ from clerkbench.core.errors import InputError
 from clerkbench.episodes.grade import GRADER_VERSION
 from clerkbench.journal.records import Entry
 from clerkbench.leaderboards.board import Board
-from clerkbench.leaderboards.censor import Censor
 from clerkbench.leaderboards.files import slug
-from clerkbench.leaderboards.marking import Sheet
 from clerkbench.leaderboards.names import display_names
+from clerkbench.leaderboards.redaction import Redactor
+from clerkbench.leaderboards.scorecards import Scorecard
 from clerkbench.leaderboards.statistics import ALPHA, Design
 from clerkbench.leaderboards.tables import episode_means
 
@@ -44,17 +44,17 @@ class Model(NamedTuple):
 
 
 def _models(board: Board) -> Iterator[Model]:
-    sheets = [sheet for sheet in board.sheets if sheet.kind == "model" and sheet.complete]
-    if not sheets:
+    scorecards = [scorecard for scorecard in board.scorecards if scorecard.kind == "model" and scorecard.complete]
+    if not scorecards:
         raise InputError("There is nothing to export: only a model with a score can be, and this board has none.")
-    named = display_names(Censor(board.journal).entries(sheets))
-    for (name, entry), sheet in zip(named.items(), sheets, strict=True):
-        replied = datetime.fromisoformat(sheet.replies["replied_at"].max())
-        yield Model(name, entry, list(_results(sheet)), replied, bool(sheet.entry.endpoint))
+    named = display_names(Redactor(board.journal).entries(scorecards))
+    for (name, entry), scorecard in zip(named.items(), scorecards, strict=True):
+        replied = datetime.fromisoformat(scorecard.replies["replied_at"].max())
+        yield Model(name, entry, list(_results(scorecard)), replied, bool(scorecard.entry.endpoint))
 
 
-def _results(sheet: Sheet) -> Iterator[Result]:
-    scope, selection = sheet.scope, sheet.scope.selection
+def _results(scorecard: Scorecard) -> Iterator[Result]:
+    scope, selection = scorecard.scope, scorecard.scope.selection
     subsets = {(selection.tasks, selection.difficulties): None}
     subsets |= {((task,), selection.difficulties): None for task, _ in scope.cell_names}
     subsets |= {(selection.tasks, (tier,)): None for _, tier in scope.cell_names}
@@ -64,7 +64,7 @@ def _results(sheet: Sheet) -> Iterator[Result]:
     for tasks, tiers in subsets:
         inside = [e.task in (tasks or [e.task]) and e.difficulty in (tiers or [e.difficulty]) for e in scope.episodes]
         subset = "-".join([*([*tasks, *tiers] or ["all"]), *partial])
-        for metric, values in zip(("score", "pass_rate"), episode_means([sheet]), strict=True):
+        for metric, values in zip(("score", "pass_rate"), episode_means([scorecard]), strict=True):
             estimate = Design(scope.cells[inside], pooled=metric == "pass_rate").estimate(values[:, inside])
             yield Result(subset, metric, sum(inside), *(round(round(float(figure[0]), 12), 6) for figure in estimate))
 

@@ -11,8 +11,8 @@ from clerkbench.journal.files import JournalWriter, journal_files, runs_folder
 from clerkbench.journal.records import Run
 from clerkbench.leaderboards.board import Board, make_board
 from clerkbench.leaderboards.build import board_files
-from clerkbench.leaderboards.censor import Censor
 from clerkbench.leaderboards.files import write_files, writing_to
+from clerkbench.leaderboards.redaction import Redactor
 from clerkbench.leaderboards.scope import PUBLISHED_JOURNAL, Journal
 
 
@@ -59,12 +59,12 @@ def _shared_source(dataset: Dataset) -> str | None:
 
 
 def _write_journal(board: Board, out: Path) -> Path:
-    own = [sheet for sheet in board.sheets if sheet.kind != "published" and len(sheet.replies)]
+    own = [scorecard for scorecard in board.scorecards if scorecard.kind != "published" and len(scorecard.replies)]
     if not own:
         raise InputError("No entry has a reply to these episodes, so there is nothing to publish.")
-    censor, latest = Censor(board.journal), board.journal.files[-1].run
-    entries = {sheet.name: sheet.entry for sheet in own}
-    shared = dict(zip(entries, censor.entries(own), strict=True))
+    redactor, latest = Redactor(board.journal), board.journal.files[-1].run
+    entries = {scorecard.name: scorecard.entry for scorecard in own}
+    shared = dict(zip(entries, redactor.entries(own), strict=True))
     run = Run(
         version=latest.version,
         litellm=latest.litellm,
@@ -77,5 +77,5 @@ def _write_journal(board: Board, out: Path) -> Path:
     with JournalWriter(out, run) as writer:
         for name, replies in board.journal.replies(entries, set(board.scope.positions)):
             for reply in replies:
-                writer.append(censor.reply(reply, shared[name]))
+                writer.append(redactor.reply(reply, shared[name]))
     return writer.path

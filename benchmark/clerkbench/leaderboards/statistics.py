@@ -18,7 +18,7 @@ ALPHA = 0.05
 _HALVINGS = 30  # Places a bound to within 1e-9.
 
 
-class Estimate(NamedTuple):
+class Interval(NamedTuple):
     """One value for each row of the input; NaN where the row had one."""
 
     mean: Floats
@@ -39,14 +39,14 @@ class Design:
         means: Floats = np.einsum("re,e->r", scores, self._weights)
         return means
 
-    def estimate(self, scores: Floats) -> Estimate:
+    def estimate(self, scores: Floats) -> Interval:
         mean = self.mean(scores)
         from_below, from_above = np.split(self._lower_bound(np.vstack([scores, 1 - scores])), 2)
-        return Estimate(*(np.where(np.isnan(mean), np.nan, value) for value in (mean, from_below, 1 - from_above)))
+        return Interval(*(np.where(np.isnan(mean), np.nan, value) for value in (mean, from_below, 1 - from_above)))
 
-    def difference(self, first: Floats, second: Floats) -> Estimate:
+    def difference(self, first: Floats, second: Floats) -> Interval:
         """`first` less `second`, on the same episodes."""
-        return Estimate(*(2 * value - 1 for value in self.estimate(_lead(first, second))))
+        return Interval(*(2 * value - 1 for value in self.estimate(_lead(first, second))))
 
     def p_value(self, first: Floats, second: Floats) -> Floats:
         """Two-sided, for no difference between the true means."""

@@ -9,7 +9,7 @@ from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.terminal import dollars
 from clerkbench.episodes.grade import GRADER_VERSION
 from clerkbench.leaderboards.board import Board
-from clerkbench.leaderboards.marking import MODEL_FAILURES
+from clerkbench.leaderboards.scorecards import MODEL_FAILURES
 from clerkbench.leaderboards.text import markdown_text, percent, score_text
 
 WORTH_A_REMARK = 0.01  # The share of replies that held no answer.

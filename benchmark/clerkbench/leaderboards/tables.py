@@ -1,4 +1,4 @@
-"""From mark sheets to the tables of a board."""
+"""From scorecards to the tables of a board."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -10,9 +10,9 @@ import pandas as pd
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.terminal import count
 from clerkbench.episodes.grade import GRADER_VERSION
-from clerkbench.leaderboards.marking import MODEL_FAILURES, REPLY_COLUMNS, REPLY_DECIMALS, UNSCORED, Sheet
 from clerkbench.leaderboards.scope import Scope
-from clerkbench.leaderboards.statistics import ALPHA, Design, Estimate, Floats, Integers, holm, pass_every_try
+from clerkbench.leaderboards.scorecards import MODEL_FAILURES, REPLY_COLUMNS, REPLY_DECIMALS, UNSCORED, Scorecard
+from clerkbench.leaderboards.statistics import ALPHA, Design, Floats, Integers, Interval, holm, pass_every_try
 from clerkbench.leaderboards.text import one_line
 from clerkbench.tasks import get_task
 
@@ -27,9 +27,11 @@ _REMEDIES = {
 }
 
 
-def episode_means(sheets: Sequence[Sheet]) -> tuple[Floats, Floats]:
+def episode_means(scorecards: Sequence[Scorecard]) -> tuple[Floats, Floats]:
     """Scores and pass rates, entries by episodes. Tries are averaged first, because the episode is the unit."""
-    scores, passes = ([getattr(sheet, grid).mean(axis=1) for sheet in sheets] for grid in ("scores", "passes"))
+    scores, passes = (
+        [getattr(scorecard, grid).mean(axis=1) for scorecard in scorecards] for grid in ("scores", "passes")
+    )
     return np.array(scores), np.array(passes)
 
 
@@ -39,66 +41,71 @@ def rounded(frame: pd.DataFrame, decimals: int = 6) -> pd.DataFrame:
     return frame.assign(**{c: numbers[c].round(12 if c.startswith("p_") else decimals) + 0.0 for c in numbers.columns})
 
 
-def with_interval(name: str, estimate: Estimate) -> dict[str, Floats]:
+def with_interval(name: str, estimate: Interval) -> dict[str, Floats]:
     return {name: estimate.mean, f"{name}_low": estimate.low, f"{name}_high": estimate.high}
 
 
-def leaderboard(sheets: Sequence[Sheet], scope: Scope, pairs: pd.DataFrame) -> pd.DataFrame:
-    scores, passes = episode_means(sheets)
-    scores[[not sheet.complete for sheet in sheets]] = np.nan
+def leaderboard(scorecards: Sequence[Scorecard], scope: Scope, pairs: pd.DataFrame) -> pd.DataFrame:
+    scores, passes = episode_means(scorecards)
+    scores[[not scorecard.complete for scorecard in scorecards]] = np.nan
     pooled = Design(scope.cells, pooled=True)
     columns: dict[str, Any] = {
-        "rank": pd.array([_rank(sheet, pairs) for sheet in sheets], dtype="Int64"),
-        "model": [sheet.name for sheet in sheets],
-        "kind": [sheet.kind for sheet in sheets],
+        "rank": pd.array([_rank(scorecard, pairs) for scorecard in scorecards], dtype="Int64"),
+        "model": [scorecard.name for scorecard in scorecards],
+        "kind": [scorecard.kind for scorecard in scorecards],
         **with_interval("score", Design(scope.cells).estimate(scores)),
         **with_interval("pass_rate", pooled.estimate(passes)),
     }
     for group in (*DIFFICULTIES, *TASK_KINDS):
         inside = np.array([group in (tier, get_task(task).kind) for task, tier in scope.cell_names])[scope.cells]
-        absent = Estimate(*np.full((3, len(sheets)), np.nan))
+        absent = Interval(*np.full((3, len(scorecards)), np.nan))
         columns |= with_interval(
             group, Design(scope.cells[inside]).estimate(scores[:, inside]) if inside.any() else absent
         )
-    for k in _tries_to_report(sheets):
+    for k in _tries_to_report(scorecards):
         unknown = np.full(len(scope.episodes), np.nan)
-        rows = [pass_every_try(s.passes, k) if s.complete and s.entry.repeats >= k else unknown for s in sheets]
+        rows = [pass_every_try(s.passes, k) if s.complete and s.entry.repeats >= k else unknown for s in scorecards]
         columns |= with_interval(f"pass^{k}", pooled.estimate(np.array(rows)))
-    facts = pd.DataFrame([_outcomes(sheet) | _spending(sheet) | _provenance(sheet) for sheet in sheets])
+    facts = pd.DataFrame(
+        [_outcomes(scorecard) | _spending(scorecard) | _provenance(scorecard) for scorecard in scorecards]
+    )
     counts = dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), "Int64")
     frame = rounded(pd.DataFrame(columns).join(facts.astype(counts)))
     order = frame.sort_values(["score", "coverage", "model"], ascending=[False, False, True]).index
     return frame.loc[order].reset_index(drop=True)
 
 
-def _rank(sheet: Sheet, pairs: pd.DataFrame) -> int | None:
-    if sheet.kind != "model" or not sheet.complete:
+def _rank(scorecard: Scorecard, pairs: pd.DataFrame) -> int | None:
+    if scorecard.kind != "model" or not scorecard.complete:
         return None
-    return 1 + int((pairs["ranked"] & pairs["significant"] & (pairs["other"] == sheet.name)).sum())
+    return 1 + int((pairs["ranked"] & pairs["significant"] & (pairs["other"] == scorecard.name)).sum())
 
 
-def _tries_to_report(sheets: Sequence[Sheet]) -> list[int]:
-    repeats = {sheet.entry.repeats for sheet in sheets}
+def _tries_to_report(scorecards: Sequence[Scorecard]) -> list[int]:
+    repeats = {scorecard.entry.repeats for scorecard in scorecards}
     return sorted((repeats | set(range(2, min(max(repeats), 8)))) - {1})
 
 
-def _outcomes(sheet: Sheet) -> dict[str, Any]:
+def _outcomes(scorecard: Scorecard) -> dict[str, Any]:
     """Shares of the replies that the selection asks for, so that an error never shrinks a denominator."""
-    counts, design = sheet.replies["outcome"].value_counts(), Design(sheet.scope.cells)
-    bounds = design.mean(np.array([np.nan_to_num(sheet.scores, nan=fill).mean(axis=1) for fill in (0, 1)]))
+    counts, design = scorecard.replies["outcome"].value_counts(), Design(scorecard.scope.cells)
+    bounds = design.mean(np.array([np.nan_to_num(scorecard.scores, nan=fill).mean(axis=1) for fill in (0, 1)]))
     return {
-        "episodes": len(sheet.scope.episodes),
-        "repeats": sheet.entry.repeats,
-        "coverage": sheet.coverage if sheet.complete else min(sheet.coverage, 0.999999),
-        "worst_case": np.nan if sheet.complete else bounds[0],
-        "best_case": np.nan if sheet.complete else bounds[1],
-        **{f"{outcome}_rate": counts.get(outcome, 0) / sheet.scores.size for outcome in (*MODEL_FAILURES, *UNSCORED)},
-        **{f"{flag}_rate": sheet.replies[flag].sum() / sheet.scores.size for flag in ("bare_json", "redone")},
+        "episodes": len(scorecard.scope.episodes),
+        "repeats": scorecard.entry.repeats,
+        "coverage": scorecard.coverage if scorecard.complete else min(scorecard.coverage, 0.999999),
+        "worst_case": np.nan if scorecard.complete else bounds[0],
+        "best_case": np.nan if scorecard.complete else bounds[1],
+        **{
+            f"{outcome}_rate": counts.get(outcome, 0) / scorecard.scores.size
+            for outcome in (*MODEL_FAILURES, *UNSCORED)
+        },
+        **{f"{flag}_rate": scorecard.replies[flag].sum() / scorecard.scores.size for flag in ("bare_json", "redone")},
     }
 
 
-def _spending(sheet: Sheet) -> dict[str, Any]:
-    replies = sheet.replies[sheet.replies["outcome"] != "provider_error"]
+def _spending(scorecard: Scorecard) -> dict[str, Any]:
+    replies = scorecard.replies[scorecard.replies["outcome"] != "provider_error"]
     # A request that the provider turned away reports no usage and costs nothing. Any other gap hides part of a total.
     turned_away = replies["outcome"].isin(["refused", "context_exceeded"]) & replies["input_tokens"].isna()
     totals = replies.loc[~turned_away, ["input_tokens", "output_tokens", "reasoning_tokens", "cost_usd"]]
@@ -109,11 +116,14 @@ def _spending(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def _provenance(sheet: Sheet) -> dict[str, Any]:
-    entry, times = sheet.entry, sheet.replies.loc[sheet.replies["outcome"] != "provider_error", "replied_at"]
+def _provenance(scorecard: Scorecard) -> dict[str, Any]:
+    entry, times = (
+        scorecard.entry,
+        scorecard.replies.loc[scorecard.replies["outcome"] != "provider_error", "replied_at"],
+    )
     return {
-        "dataset": sheet.scope.dataset.manifest.label,
-        "selection": str(sheet.scope.selection),
+        "dataset": scorecard.scope.dataset.manifest.label,
+        "selection": str(scorecard.scope.selection),
         "prompts": entry.prompts[:8] if entry.prompts else "dataset",
         "grader": GRADER_VERSION,
         "model_id": one_line(entry.model),
@@ -121,14 +131,14 @@ def _provenance(sheet: Sheet) -> dict[str, Any]:
         "first_reply": times.min()[:10] if len(times) else "",
         "last_reply": times.max()[:10] if len(times) else "",
         "entry": entry.id,
-        "note": " ".join(warnings_about(sheet)),
+        "note": " ".join(warnings_about(scorecard)),
     }
 
 
-def warnings_about(sheet: Sheet) -> Iterator[str]:
-    counts, asked = sheet.replies["outcome"].value_counts(), sheet.scores.size
+def warnings_about(scorecard: Scorecard) -> Iterator[str]:
+    counts, asked = scorecard.replies["outcome"].value_counts(), scorecard.scores.size
     errors = counts.get("provider_error", 0)
-    if absent := asked - len(sheet.replies) + errors:
+    if absent := asked - len(scorecard.replies) + errors:
         why = f" ({count(errors, 'provider error')}); the same run command calls again" if errors else ""
         yield f"No score: it lacks {absent:,} of {count(asked, 'reply', 'replies')}{why}."
     if errors := counts.get("grader_error", 0):
@@ -137,21 +147,21 @@ def warnings_about(sheet: Sheet) -> Iterator[str]:
         for outcome, remedy in _REMEDIES.items():
             if outcome in counts:
                 yield f"{counts[outcome] / asked:.1%} of replies scored 0 as {outcome}: {remedy}."
-    if redone := sheet.replies["redone"].sum():
+    if redone := scorecard.replies["redone"].sum():
         yield f"{redone:,} of its {count(asked, 'reply', 'replies')} came from --redo, after a try that scored 0."
 
 
-def pairs(sheets: Sequence[Sheet], scope: Scope) -> pd.DataFrame:
+def pairs(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
     """Every two of the user's complete entries, the higher first. Pairs with a baseline are corrected apart."""
     design = Design(scope.cells)
-    scored = [sheet for sheet in sheets if sheet.complete and sheet.kind != "published"]
-    scored.sort(key=lambda sheet: (-round(design.mean(episode_means([sheet])[0])[0], 12), sheet.name))
+    scored = [scorecard for scorecard in scorecards if scorecard.complete and scorecard.kind != "published"]
+    scored.sort(key=lambda scorecard: (-round(design.mean(episode_means([scorecard])[0])[0], 12), scorecard.name))
     scores, _ = episode_means(scored)
     rows = []
-    for place, sheet in enumerate(scored[:-1], 1):
+    for place, scorecard in enumerate(scored[:-1], 1):
         sides = scores[place - 1], scores[place:]
         for other, *figures in zip(scored[place:], *design.difference(*sides), design.p_value(*sides), strict=True):
-            rows.append((sheet.name, other.name, *figures, sheet.kind == other.kind == "model"))
+            rows.append((scorecard.name, other.name, *figures, scorecard.kind == other.kind == "model"))
     frame = pd.DataFrame(rows, columns=PAIR_COLUMNS).astype({"p_value": float, "ranked": bool})
     corrected = frame.groupby("ranked")["p_value"].transform(lambda family: holm(family.to_numpy()))
     frame.insert(len(PAIR_COLUMNS) - 1, "p_corrected", corrected)
@@ -161,29 +171,29 @@ def pairs(sheets: Sequence[Sheet], scope: Scope) -> pd.DataFrame:
     return rounded(frame)
 
 
-def by_task(sheets: Sequence[Sheet], scope: Scope) -> pd.DataFrame:
-    scores, passes = episode_means(sheets)
+def by_task(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
+    scores, passes = episode_means(scorecards)
     cells = []
     for number, (task, difficulty) in enumerate(scope.cell_names):
         inside = scope.cells == number
         design = Design(scope.cells[inside])
-        columns = {"model": [sheet.name for sheet in sheets], "task": task, "difficulty": difficulty}
+        columns = {"model": [scorecard.name for scorecard in scorecards], "task": task, "difficulty": difficulty}
         estimates = with_interval("score", design.estimate(scores[:, inside]))
         estimates |= with_interval("pass_rate", design.estimate(passes[:, inside]))
-        coverage = [np.mean(~np.isnan(sheet.scores[inside])) for sheet in sheets]
+        coverage = [np.mean(~np.isnan(scorecard.scores[inside])) for scorecard in scorecards]
         cells.append(pd.DataFrame(columns | estimates | {"episodes": inside.sum(), "coverage": coverage}))
     return rounded(pd.concat(cells).sort_index(kind="stable").reset_index(drop=True))
 
 
-def by_tag(sheets: Sequence[Sheet], scope: Scope) -> pd.DataFrame:
+def by_tag(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
     """Complete entries on the episodes with each tag, beside episodes of the same cells that lack it."""
-    complete = [sheet for sheet in sheets if sheet.complete]
+    complete = [scorecard for scorecard in scorecards if scorecard.complete]
     tagged: dict[tuple[str, str], list[int]] = {}
     for position, episode in enumerate(scope.episodes if complete else ()):
         for tag in episode.tags:
             tagged.setdefault((episode.task, tag), []).append(position)
     scores, passes = episode_means(complete)
-    rows: dict[str, list[tuple[Any, ...]]] = {sheet.name: [] for sheet in complete}
+    rows: dict[str, list[tuple[Any, ...]]] = {scorecard.name: [] for scorecard in complete}
     for (task, tag), positions in sorted(tagged.items()):
         sides = _like_for_like(scope.cells, positions)
         counts = [len(positions), *map(np.count_nonzero, sides)]
@@ -201,7 +211,7 @@ def _like_for_like(cells: Integers, positions: list[int]) -> tuple[Floats, Float
     return tagged * np.sign(without), (1 - tagged) * with_tag / np.maximum(without, 1)
 
 
-def episodes(sheets: Sequence[Sheet]) -> pd.DataFrame:
+def episodes(scorecards: Sequence[Scorecard]) -> pd.DataFrame:
     """The user's own replies. Those of published entries stay in their own folders."""
-    own = [s.replies.assign(model=s.name, entry=s.entry.id) for s in sheets if s.kind != "published"]
+    own = [s.replies.assign(model=s.name, entry=s.entry.id) for s in scorecards if s.kind != "published"]
     return rounded(pd.concat(own, ignore_index=True)[["model", *REPLY_COLUMNS, "entry"]], REPLY_DECIMALS)

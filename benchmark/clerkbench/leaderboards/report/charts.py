@@ -9,7 +9,7 @@ import numpy as np
 
 from clerkbench.core.task import TRAP_TAG
 from clerkbench.leaderboards.board import Board, records
-from clerkbench.leaderboards.marking import Sheet
+from clerkbench.leaderboards.scorecards import Scorecard
 from clerkbench.tasks import get_task
 
 Row = dict[str, Any]
@@ -92,7 +92,7 @@ def size_charts(board: Board) -> list[SizeChart]:
         tops = np.unique(np.quantile(sizes[sizes > 0], np.arange(1, count + 1) / count, method="inverted_cdf"))
         bands = [(sizes > bottom) & (sizes <= top) for bottom, top in zip([0, *tops], tops, strict=False)]
         labels = ["–".join(dict.fromkeys(map(str, (sizes[band].min(), sizes[band].max())))) for band in bands]
-        rates = {s.name: [float(s.passes[band].mean()) for band in bands] for s in board.sheets if s.complete}
+        rates = {s.name: [float(s.passes[band].mean()) for band in bands] for s in board.scorecards if s.complete}
         found.append(SizeChart(task, [(label, int(b.sum())) for label, b in zip(labels, bands, strict=True)], rates))
     return found
 
@@ -105,7 +105,7 @@ class Traps(NamedTuple):
 
 def traps(board: Board) -> Traps:
     by_task: dict[str, dict[str, dict[str, Row]]] = {}
-    costly: dict[str, list[Row]] = {sheet.name: [] for sheet in board.sheets}
+    costly: dict[str, list[Row]] = {scorecard.name: [] for scorecard in board.scorecards}
     for row in records(board.by_tag):
         if row["tag"].startswith(TRAP_TAG):
             row["trap"] = row["tag"].removeprefix(TRAP_TAG)
@@ -113,7 +113,7 @@ def traps(board: Board) -> Traps:
             if _evidence(row) >= STANDS_OUT:
                 costly[row["model"]].append(row)
     worst = {name: sorted(rows, key=_evidence, reverse=True)[:WORST_TRAPS] for name, rows in costly.items()}
-    return Traps(by_task, worst, {sheet.name: _commonest_mistakes(sheet) for sheet in board.sheets})
+    return Traps(by_task, worst, {scorecard.name: _commonest_mistakes(scorecard) for scorecard in board.scorecards})
 
 
 def _evidence(row: Row) -> float:
@@ -125,6 +125,6 @@ def _evidence(row: Row) -> float:
     return float(row["pass_rate_without"] - row["pass_rate_with"]) / error
 
 
-def _commonest_mistakes(sheet: Sheet) -> list[tuple[str, int]]:
-    kinds = sheet.replies["mistakes"].dropna().tolist()
+def _commonest_mistakes(scorecard: Scorecard) -> list[tuple[str, int]]:
+    kinds = scorecard.replies["mistakes"].dropna().tolist()
     return Counter(" ".join(kinds).split()).most_common(WORST_TRAPS)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from clerkbench.core.task import TRAP_TAG
 from clerkbench.core.terminal import printable
 from clerkbench.leaderboards.board import Board
-from clerkbench.leaderboards.lookup import Prompts
-from clerkbench.leaderboards.marking import MISTAKES_KEPT, REPLY_CHARACTERS, Failure, Sheet
+from clerkbench.leaderboards.episode_view import SentPrompts
+from clerkbench.leaderboards.scorecards import MISTAKES_KEPT, REPLY_CHARACTERS, Failure, Scorecard
 from clerkbench.leaderboards.text import clipped, score_text
 
 MOST_BYTES = 8_000_000
@@ -26,7 +26,7 @@ class FailureList(NamedTuple):
 
 
 class _Texts:
-    """Prompts and answers, each stored once however many replies point at it."""
+    """SentPrompts and answers, each stored once however many replies point at it."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
@@ -43,30 +43,30 @@ class _Texts:
 
 def failure_list(board: Board, include_private: bool) -> FailureList:
     """Takes a failure from every entry in turn until the page is full, so that a strong model's few all get in."""
-    own = [sheet for sheet in board.sheets if sheet.kind != "published"]
-    total = sum(int((sheet.passes == 0).sum()) for sheet in own)
+    own = [scorecard for scorecard in board.scorecards if scorecard.kind != "published"]
+    total = sum(int((scorecard.passes == 0).sum()) for scorecard in own)
     if board.scope.dataset.manifest.private and not include_private:
         return FailureList(total, 0, True, b"")
-    texts, prompts, size = _Texts(), Prompts(), 0
+    texts, prompts, size = _Texts(), SentPrompts(), 0
     items: list[bytes] = []
-    queues = [[(sheet, failure) for failure in sheet.failures] for sheet in own]
-    for sheet, failure in filter(None, chain.from_iterable(zip_longest(*queues))):
+    queues = [[(scorecard, failure) for failure in scorecard.failures] for scorecard in own]
+    for scorecard, failure in filter(None, chain.from_iterable(zip_longest(*queues))):
         if size + texts.size > MOST_BYTES:
             break
-        items.append(_item(sheet, failure, texts, prompts))
+        items.append(_item(scorecard, failure, texts, prompts))
         size += len(items[-1])
     data = b'{"texts":[%b],"failures":[%b]}' % (b",".join(texts.encoded), b",".join(items))
     return FailureList(total, len(items), False, data)
 
 
-def _item(sheet: Sheet, failure: Failure, texts: _Texts, prompts: Prompts) -> bytes:
+def _item(scorecard: Scorecard, failure: Failure, texts: _Texts, prompts: SentPrompts) -> bytes:
     episode = failure.episode
-    messages, warning = prompts.sent(sheet.entry, episode)
+    messages, warning = prompts.sent(scorecard.entry, episode)
     return _encoded(
         {
-            "model": sheet.name,
+            "model": scorecard.name,
             "episode": printable(episode.id),
-            "try": failure.repeat + 1 if sheet.entry.repeats > 1 else None,
+            "try": failure.repeat + 1 if scorecard.entry.repeats > 1 else None,
             "task": episode.task,
             "difficulty": episode.difficulty,
             "traps": [tag.removeprefix(TRAP_TAG) for tag in episode.tags if tag.startswith(TRAP_TAG)],
@@ -78,7 +78,7 @@ def _item(sheet: Sheet, failure: Failure, texts: _Texts, prompts: Prompts) -> by
             "answer": texts.number(episode.answer),
             "prompt": [(message["role"], texts.number(message["content"])) for message in messages],
             "warning": warning,
-            "command": printable(shlex.join(["clerkbench", "show", episode.id, "--model", sheet.name])),
+            "command": printable(shlex.join(["clerkbench", "show", episode.id, "--model", scorecard.name])),
         }
     )
 

@@ -10,9 +10,9 @@ from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import GRADER_VERSION
 from clerkbench.leaderboards import text
 from clerkbench.leaderboards.board import Board
-from clerkbench.leaderboards.marking import MODEL_FAILURES, UNSCORED
 from clerkbench.leaderboards.report import charts
 from clerkbench.leaderboards.report.failures import failure_list
+from clerkbench.leaderboards.scorecards import MODEL_FAILURES, UNSCORED
 from clerkbench.leaderboards.summary import RANK_RULE
 
 

@@ -6,8 +6,8 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from clerkbench.journal.records import Entry, Reply
-from clerkbench.leaderboards.marking import Sheet
 from clerkbench.leaderboards.scope import Journal
+from clerkbench.leaderboards.scorecards import Scorecard
 from clerkbench.leaderboards.text import short_digest
 
 WITHHELD = "(withheld)"
@@ -20,7 +20,7 @@ _ADDRESS = re.compile(r"\b\w+://\S*|\b(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)(?::\
 _FOLDERS = re.compile(r"(?<![^\s/@=])(?:~|[A-Za-z]:|\.\.?)?[/\\](?:[^/\\]+[/\\])+(?=[^/\\])")
 
 
-class Censor:
+class Redactor:
     def __init__(self, journal: Journal) -> None:
         entries = (entry for _, run in journal.files for entry in run.entries)
         addresses = [urlsplit(entry.endpoint) for entry in entries if entry.endpoint]
@@ -28,14 +28,14 @@ class Censor:
         hosts = {host for url in addresses for host in (url.netloc, url.hostname) if host and re.search("[.:]", host)}
         self._hosts = sorted(hosts, key=lambda host: (-len(host), host))
 
-    def entries(self, sheets: Sequence[Sheet]) -> list[Entry]:
+    def entries(self, scorecards: Sequence[Scorecard]) -> list[Entry]:
         shared = []
-        for number, sheet in enumerate(sheets):
-            entry = sheet.entry
+        for number, scorecard in enumerate(scorecards):
+            entry = scorecard.entry
             public = {field: self._setting(getattr(entry, field)) for field in ("model", "name", "label", "params")}
             if entry.endpoint or any(value != getattr(entry, field) for field, value in public.items()):
                 # An id hashes what was withheld, and would confirm a guess at it.
-                public |= {"id": short_digest(number, public, sheet.replies["replied_at"].min()), "measurement": ""}
+                public |= {"id": short_digest(number, public, scorecard.replies["replied_at"].min()), "measurement": ""}
             shared.append(entry.model_copy(update=public | {"endpoint": None, "prompts_folder": None}))
         return shared
 

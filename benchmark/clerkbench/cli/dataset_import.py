@@ -31,7 +31,7 @@ def import_invoices(
     """Make a dataset from your own invoices and their right values."""
     import shlex
 
-    from clerkbench.cli.tables import print_table, say
+    from clerkbench.cli.printing import echo, print_table
     from clerkbench.importing import ImportOptions, import_table
 
     if not all("=" in pair for pair in types or ()):
@@ -46,9 +46,11 @@ def import_invoices(
     headings = ["Column", "Type", "Values", "Seen in the invoice", "First value"]
     print_table(headings, rows, words=["Column", "Type", "First value"])
     if unseen := [column.name for column, printed in result.columns if not printed and any(column.values)]:
-        say(f"No invoice prints {', '.join(unseen)}. Unless a model can work that out, use --skip.", "yellow", err=True)
+        echo(
+            f"No invoice prints {', '.join(unseen)}. Unless a model can work that out, use --skip.", "yellow", err=True
+        )
     for what in result.left_out:
-        say(f"Left out {what}.", err=True)
+        echo(f"Left out {what}.", err=True)
     episodes = sum(part.episodes for part in result.manifest.parts)
-    say(f"{result.manifest.label}: {episodes:,} {'invoice' if episodes == 1 else 'invoices'} in {out}")
-    say(f"Next: run-benchmark --dataset {shlex.quote(str(out))} --model MODEL", err=True)
+    echo(f"{result.manifest.label}: {episodes:,} {'invoice' if episodes == 1 else 'invoices'} in {out}")
+    echo(f"Next: run-benchmark --dataset {shlex.quote(str(out))} --model MODEL", err=True)

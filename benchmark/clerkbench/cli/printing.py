@@ -23,7 +23,7 @@ BoardDataset = Annotated[
 ]
 
 
-def say(text: str = "", style: str = "", err: bool = False) -> None:
+def echo(text: str = "", style: str = "", err: bool = False) -> None:
     from rich.text import Text
 
     _console(err).print(Text(printable(text), style), soft_wrap=True)
@@ -53,11 +53,11 @@ def print_board(board: "Board") -> None:
     widths = {column: max(map(len, [column, *table[column]])) for column in table.columns}
     if sum(widths.values()) + len(widths) - max(widths["Model"] - NAME_WIDTH, 0) > _console().width:
         table = table.drop(columns=[tier.title() for tier in DIFFICULTIES], errors="ignore")
-    say(str(board.scope), "bold")
+    echo(str(board.scope), "bold")
     print_table(list(table.columns), table.to_numpy().tolist(), words=["Model"])
     for remark in remarks(board):
-        say(remark, "yellow" if remark.startswith("!") else "dim")
-    say(f"Wrote {board.out / 'leaderboard.csv'} and, beside it, report.html and the other tables.", err=True)
+        echo(remark, "yellow" if remark.startswith("!") else "dim")
+    echo(f"Wrote {board.out / 'leaderboard.csv'} and, beside it, report.html and the other tables.", err=True)
 
 
 def _console(err: bool = False) -> "Console":

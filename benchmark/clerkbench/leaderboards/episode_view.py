@@ -12,10 +12,10 @@ from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.parts import read_part
 from clerkbench.episodes.render import OwnPrompts, render
 from clerkbench.journal.records import Entry, Reply
-from clerkbench.leaderboards.marking import Mark, mark
 from clerkbench.leaderboards.names import find_name, matching
-from clerkbench.leaderboards.published import published_entries
+from clerkbench.leaderboards.reference_rows import published_entries
 from clerkbench.leaderboards.scope import Journal
+from clerkbench.leaderboards.scorecards import GradedReply, grade_reply
 
 TEMPLATES_GONE = "This entry's own templates are not at hand, so this is the dataset's prompt, not the one sent."
 
@@ -24,7 +24,7 @@ class Attempt(NamedTuple):
     name: str
     entry: Entry
     reply: Reply
-    mark: Mark
+    graded: GradedReply
 
 
 def find_episode(dataset: Dataset, episode_id: str) -> Episode:
@@ -51,10 +51,10 @@ def attempts(journal: Journal, dataset: Dataset, episode: Episode, model: str | 
         journal, entries = published[name].journal if name in published else journal, {name: entries[name]}
     for name, replies in journal.replies(entries, {episode.id}):
         for reply in sorted(replies, key=lambda reply: reply.repeat):
-            yield Attempt(name, entries[name], reply, mark(episode, reply))
+            yield Attempt(name, entries[name], reply, grade_reply(episode, reply))
 
 
-class Prompts:
+class SentPrompts:
     """Prints an episode as an entry saw it."""
 
     def __init__(self) -> None:

@@ -67,7 +67,7 @@ class ClerkEnvironment(Environment):
     def __init__(self, starter: Starter | None = None) -> None:
         super().__init__()
         self._starter = starter or Starter()
-        self._play: loop.Play | None = None
+        self._play: loop.LiveEpisode | None = None
 
     def reset(self, /, seed: int | None = None, episode_id: str | None = None, **arguments: Any) -> ClerkObservation:
         self._play = loop.reset(seed=seed, episode_id=episode_id, **arguments)

@@ -1,4 +1,4 @@
-"""Grading an entry's stored replies into its mark sheet."""
+"""Grading an entry's stored replies into its scorecard."""
 
 import heapq
 from collections.abc import Iterable, Iterator, Mapping
@@ -38,7 +38,7 @@ REPLY_COLUMNS = {
     "latency_s": "float64",
     "replied_at": "str",
 }
-REPLY_DECIMALS = 9  # Rounded at once, so that a sheet read back from episodes.csv is the same sheet.
+REPLY_DECIMALS = 9  # Rounded at once, so that a scorecard read back from episodes.csv is the same scorecard.
 
 # How much of the failed replies is kept for the report, so that memory does not grow with the journal.
 FAILURES_KEPT = 3000
@@ -47,7 +47,7 @@ REPLY_CHARACTERS = 8000
 MISTAKES_KEPT = 30
 
 
-class Mark(NamedTuple):
+class GradedReply(NamedTuple):
     outcome: str
     grade: Grade | None = None
     error: str | None = None
@@ -66,14 +66,14 @@ class Mark(NamedTuple):
         return [(clipped(m.where, 200), m.kind, shown_value(m.expected), shown_value(m.got)) for m in found]
 
 
-def mark(episode: Episode, reply: Reply) -> Mark:
+def grade_reply(episode: Episode, reply: Reply) -> GradedReply:
     if reply.ending != "complete":
-        return Mark(reply.ending, error=reply.error)
+        return GradedReply(reply.ending, error=reply.error)
     try:
         graded = grade(episode, reply.text)
     except Exception as error:  # Our bug: it must cost the model nothing, and the user no other result.
-        return Mark("grader_error", error=f"{type(error).__name__}: {error}")
-    return Mark("graded" if graded.parsed else "unparseable", graded)
+        return GradedReply("grader_error", error=f"{type(error).__name__}: {error}")
+    return GradedReply("graded" if graded.parsed else "unparseable", graded)
 
 
 class Failure(NamedTuple):
@@ -87,8 +87,8 @@ class Failure(NamedTuple):
 
 
 @dataclass
-class Sheet:
-    """One entry's marks on the episodes of a scope."""
+class Scorecard:
+    """One entry's scores on the episodes of a scope."""
 
     name: str
     kind: str  # model, baseline or published
@@ -126,27 +126,27 @@ class Sheet:
         return grid
 
 
-def mark_entries(journal: Journal, entries: Mapping[str, Entry], scope: Scope) -> Iterator[Sheet]:
+def score_entries(journal: Journal, entries: Mapping[str, Entry], scope: Scope) -> Iterator[Scorecard]:
     models = sum(entry.kind == "model" for entry in entries.values())
     for name, replies in journal.replies(entries, set(scope.positions)):
         entry = entries[name]
         keep = max(FAILURES_KEPT // models, 1) if entry.kind == "model" else FAILURES_OF_A_BASELINE
-        yield Sheet(name, entry.kind, entry, scope, *_mark_replies(replies, scope, keep))
+        yield Scorecard(name, entry.kind, entry, scope, *_grade_replies(replies, scope, keep))
 
 
-def _mark_replies(replies: Iterable[Reply], scope: Scope, keep: int) -> tuple[pd.DataFrame, list[Failure]]:
+def _grade_replies(replies: Iterable[Reply], scope: Scope, keep: int) -> tuple[pd.DataFrame, list[Failure]]:
     turns = _turns(scope)
     rows: dict[tuple[int, int], tuple[Any, ...]] = {}
     kept: list[tuple[int, Failure]] = []  # A heap of the earliest turns.
     for reply in replies:
         position = scope.positions[reply.episode_id]
         episode = scope.episodes[position]
-        marked = mark(episode, reply)
-        rows[position, reply.repeat] = _row(episode, reply, marked)
+        graded = grade_reply(episode, reply)
+        rows[position, reply.repeat] = _row(episode, reply, graded)
         turn = reply.repeat * len(turns) + turns[position]
-        if marked.passed is False and (len(kept) < keep or turn < -kept[0][0]):
+        if graded.passed is False and (len(kept) < keep or turn < -kept[0][0]):
             push = heapq.heappush if len(kept) < keep else heapq.heapreplace
-            push(kept, (-turn, _failure(episode, reply, marked)))
+            push(kept, (-turn, _failure(episode, reply, graded)))
     frame = pd.DataFrame([rows[slot] for slot in sorted(rows)], columns=list(REPLY_COLUMNS), dtype=object)
     return frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS), [failure for _, failure in sorted(kept, reverse=True)]
 
@@ -158,17 +158,17 @@ def _turns(scope: Scope) -> list[int]:
     return turns
 
 
-def _row(episode: Episode, reply: Reply, marked: Mark) -> tuple[Any, ...]:
-    mistakes = marked.grade.mistakes if marked.grade else ()
+def _row(episode: Episode, reply: Reply, graded: GradedReply) -> tuple[Any, ...]:
+    mistakes = graded.grade.mistakes if graded.grade else ()
     return (
         episode.id,
         episode.task,
         episode.difficulty,
         reply.repeat,
-        marked.outcome,
-        marked.score,
-        marked.passed,
-        bool(marked.grade and marked.grade.bare),
+        graded.outcome,
+        graded.score,
+        graded.passed,
+        bool(graded.grade and graded.grade.bare),
         reply.redo,
         " ".join(sorted({mistake.kind for mistake in mistakes})),
         reply.input_tokens,
@@ -180,8 +180,8 @@ def _row(episode: Episode, reply: Reply, marked: Mark) -> tuple[Any, ...]:
     )
 
 
-def _failure(episode: Episode, reply: Reply, marked: Mark) -> Failure:
-    count = len(marked.grade.mistakes) if marked.grade and marked.grade.parsed else 0
+def _failure(episode: Episode, reply: Reply, graded: GradedReply) -> Failure:
+    count = len(graded.grade.mistakes) if graded.grade and graded.grade.parsed else 0
     text = clipped(reply.text, REPLY_CHARACTERS)
-    score = marked.score or 0.0
-    return Failure(episode, reply.repeat, marked.outcome, score, text, marked.mistakes(MISTAKES_KEPT), count)
+    score = graded.score or 0.0
+    return Failure(episode, reply.repeat, graded.outcome, score, text, graded.mistakes(MISTAKES_KEPT), count)

@@ -10,9 +10,9 @@ import pandas as pd
 from clerkbench.core.paths import shipped
 from clerkbench.dataset.loading import Dataset
 from clerkbench.journal.records import Entry
-from clerkbench.leaderboards.marking import REPLY_COLUMNS, Sheet
 from clerkbench.leaderboards.names import unused
 from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.leaderboards.scorecards import REPLY_COLUMNS, Scorecard
 
 
 class Published(NamedTuple):
@@ -40,7 +40,7 @@ def _journals(dataset: Dataset) -> Iterator[Journal]:
     return (Journal(table.parent, dataset) for table in sorted(shipped("results/published").glob("*/episodes.csv")))
 
 
-def published_sheets(entries: Mapping[str, Published], scope: Scope) -> Iterator[Sheet]:
+def published_scorecards(entries: Mapping[str, Published], scope: Scope) -> Iterator[Scorecard]:
     """Read from each folder's episodes.csv, which its replies reproduce, so that no run pays to grade them again."""
 
     @cache
@@ -50,4 +50,4 @@ def published_sheets(entries: Mapping[str, Published], scope: Scope) -> Iterator
 
     for name, (entry, journal) in entries.items():
         replies = replies_in(journal.out)
-        yield Sheet(name, "published", entry, scope, replies.loc[replies["entry"] == entry.id, list(REPLY_COLUMNS)])
+        yield Scorecard(name, "published", entry, scope, replies.loc[replies["entry"] == entry.id, list(REPLY_COLUMNS)])
