@@ -10,8 +10,8 @@ from clerkbench.core.task import Record, Task
 from clerkbench.grading.values import ValueKind
 
 _MODULES = {
-    "ration_reconciliation": "ration.reconciliation",
-    "register_recovery": "ration.register_recovery",
+    "ration_reconciliation": "ration.reconciliation.task",
+    "register_recovery": "ration.register_recovery.task",
     "scheme_identification": "schemes.identification",
     "scheme_ranking": "schemes.ranking",
     "form_filling": "schemes.form_filling",

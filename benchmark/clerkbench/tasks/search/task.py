@@ -9,9 +9,9 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.task import CaseT, Generated, OneCallTask, Trap, UnsolvableError
 from clerkbench.grading.keys import lookup
-from clerkbench.grading.values import read_value
+from clerkbench.tasks.search.case import Allocation, Filled
 from clerkbench.tasks.search.exact import Assignment, Group, UnprovenError, only_assignment
-from clerkbench.tasks.search.grader import Allocation, Filled, grade_groups
+from clerkbench.tasks.search.grade import grade_groups
 from clerkbench.tasks.search.greedy import greedy_assignment
 
 MAX_DRAFTS = 40
@@ -75,16 +75,12 @@ class SearchTask(OneCallTask[CaseT, Allocation]):
         return {self.answer_key: {group.name: list(group.items) for group in solution.groups}}
 
     def grade(self, solution: Allocation, given: Answer) -> Grade:
-        return grade_groups(self.answer_key, solution, lookup(given, self.answer_key), _read_name, self.read_item)
+        return grade_groups(self.answer_key, solution, lookup(given, self.answer_key), self.read_item)
 
     def naive(self, case: CaseT) -> Answer:
         names, groups, labels = self.puzzle(self.at_face_value(case))
         guesses = ([labels[item] for item in items] for items in greedy_assignment(groups))
         return {self.answer_key: dict(zip(names, guesses, strict=True))}
-
-
-def _read_name(given: object) -> Hashable:
-    return read_value("account", given, "en_IN")
 
 
 def counts_at(size: int, steps: Mapping[int, range]) -> range:

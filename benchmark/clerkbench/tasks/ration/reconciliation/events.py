@@ -3,8 +3,16 @@
 from datetime import timedelta
 from decimal import Decimal
 
-from clerkbench.tasks.ration.shop_day import Correction, Household, Notice, Receipt, Spoilage, SpoiltShare, Withdrawal
-from clerkbench.tasks.ration.shop_drafting import Draft, Drafter, Thread, draft
+from clerkbench.tasks.ration.reconciliation.case import (
+    Correction,
+    Household,
+    Notice,
+    Receipt,
+    Spoilage,
+    SpoiltShare,
+    Withdrawal,
+)
+from clerkbench.tasks.ration.reconciliation.log_writer import Draft, Drafter, Thread, draft
 
 _RESPELLINGS = (("ee", "i"), ("oo", "u"), ("sh", "s"), ("v", "w"), ("ita", "eeta"), ("au", "ou"), ("Ver", "Var"))
 _PERCENTS = ("0.25", "0.4", "0.5", "0.75", "1.2", "1.25", "1.5", "2")

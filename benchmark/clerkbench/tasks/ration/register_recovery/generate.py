@@ -8,7 +8,7 @@ from random import Random
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks import india
-from clerkbench.tasks.ration.register_case import (
+from clerkbench.tasks.ration.register_recovery.case import (
     STANDING_TARE_G,
     Card,
     Correction,

@@ -6,7 +6,7 @@ from typing import Any
 
 from clerkbench.core.task import Record
 from clerkbench.tasks import india
-from clerkbench.tasks.ration.shop_day import STANDING_SCALE, Claim, Correction, ShopDay, Withdrawal
+from clerkbench.tasks.ration.reconciliation.case import STANDING_SCALE, Claim, Correction, ShopDay, Withdrawal
 
 _AADHAAR_SEPARATORS = {"epos": "", "csv": "", "chat": "", "daybook": "-"}  # A space in the other layouts.
 _DATE_FORMATS = {"epos": "%d-%m-%Y", "daybook": "%d.%m.%Y", "typed": "%d.%m.%Y"}

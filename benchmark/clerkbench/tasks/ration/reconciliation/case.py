@@ -1,12 +1,12 @@
-"""A fair-price shop's day, as its papers record it."""
+"""A fair-price shop's day, as its papers record it, and its reconciliation."""
 
 from datetime import date
 from decimal import Decimal
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from clerkbench.core.task import Record
+from clerkbench.core.task import Record, Solution
 
 Category = Literal["AAY", "PHH"]
 Commodity = Literal["wheat", "rice"]
@@ -151,6 +151,22 @@ class ShopDay(Record):
                 if entry.field not in fields:
                     raise ValueError(f"Entry {entry.target} has no {entry.field} to correct.")
         return self
+
+
+class ClaimRecord(NamedTuple):
+    aadhaar_id: str
+    category: str
+    members: int
+    wheat_kg: Decimal
+    auth_method: str
+    is_ghost: bool
+    is_duplicate: bool
+
+
+class Reconciliation(Solution):
+    records: tuple[ClaimRecord, ...]
+    stock: dict[str, Decimal]  # By the answer's names.
+    fraud_ids: tuple[str, ...]
 
 
 def scale_on(day: date, circular: Circular | None) -> Scale:

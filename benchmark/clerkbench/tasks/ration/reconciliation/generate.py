@@ -7,8 +7,8 @@ from random import Random
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks import india
-from clerkbench.tasks.ration import shop_threads as threads
-from clerkbench.tasks.ration.shop_day import (
+from clerkbench.tasks.ration.reconciliation import events as threads
+from clerkbench.tasks.ration.reconciliation.case import (
     STANDING_SCALE,
     Circular,
     Claim,
@@ -18,8 +18,8 @@ from clerkbench.tasks.ration.shop_day import (
     ShopDay,
     scale_on,
 )
-from clerkbench.tasks.ration.shop_drafting import Drafter, Thread, draft, weave
-from clerkbench.tasks.ration.shop_rules import reconcile
+from clerkbench.tasks.ration.reconciliation.log_writer import Drafter, Thread, draft, weave
+from clerkbench.tasks.ration.reconciliation.solve import reconcile
 
 LOG_LAYOUTS = ("register", "epos", "diary", "chat", "csv", "slips", "inspection", "daybook", "typed")
 CIRCULAR_LAYOUTS = ("order", "memo", "sms", "letter", "portal", "minutes", "notice", "corrigendum")

@@ -3,18 +3,19 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from decimal import ROUND_HALF_UP, Decimal
-from typing import NamedTuple
 
 from pydantic import ValidationError
 
-from clerkbench.core.task import Solution, Trap, UnsolvableError
-from clerkbench.tasks.ration.shop_day import (
+from clerkbench.core.task import Trap, UnsolvableError
+from clerkbench.tasks.ration.reconciliation.case import (
     Claim,
+    ClaimRecord,
     Correction,
     Entry,
     Household,
     Notice,
     Receipt,
+    Reconciliation,
     Scale,
     ShopDay,
     Spoilage,
@@ -25,22 +26,6 @@ from clerkbench.tasks.ration.shop_day import (
 
 NOTHING = Decimal(0)
 KG_PER_QUINTAL = 100
-
-
-class ClaimRecord(NamedTuple):
-    aadhaar_id: str
-    category: str
-    members: int
-    wheat_kg: Decimal
-    auth_method: str
-    is_ghost: bool
-    is_duplicate: bool
-
-
-class Reconciliation(Solution):
-    records: tuple[ClaimRecord, ...]
-    stock: dict[str, Decimal]  # By the answer's names.
-    fraud_ids: tuple[str, ...]
 
 
 def reconcile(case: ShopDay) -> Reconciliation:

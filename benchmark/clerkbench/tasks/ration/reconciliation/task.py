@@ -5,11 +5,19 @@ from typing import Any
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.task import Generated, OneCallTask
-from clerkbench.tasks.ration.shop_day import Claim, Correction, Notice, Remark, ShopDay, Withdrawal
-from clerkbench.tasks.ration.shop_generation import generate_day
-from clerkbench.tasks.ration.shop_grading import grade_reconciliation
-from clerkbench.tasks.ration.shop_printing import view_day
-from clerkbench.tasks.ration.shop_rules import Reconciliation, reconcile
+from clerkbench.tasks.ration.reconciliation.case import (
+    Claim,
+    Correction,
+    Notice,
+    Reconciliation,
+    Remark,
+    ShopDay,
+    Withdrawal,
+)
+from clerkbench.tasks.ration.reconciliation.generate import generate_day
+from clerkbench.tasks.ration.reconciliation.grade import grade_reconciliation
+from clerkbench.tasks.ration.reconciliation.solve import reconcile
+from clerkbench.tasks.ration.reconciliation.view import view_day
 
 
 class RationReconciliation(OneCallTask[ShopDay, Reconciliation]):

@@ -1,35 +1,26 @@
-"""The solution of a search task, and the share of its groups that an answer has exactly right."""
+"""Grading a search task: the share of its groups that an answer has exactly right."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable
 from typing import Any
 
 from clerkbench.core.episode import Grade, Mistake
-from clerkbench.core.task import Record, Solution
 from clerkbench.grading.keys import MISSING
+from clerkbench.grading.values import read_value
+from clerkbench.tasks.search.case import Allocation
 
 Reader = Callable[[Any], Hashable]  # Gives all spellings of a name one form; None if it is unreadable.
 
 
-class Filled(Record):
-    name: str
-    items: tuple[int | str, ...]
-    given_away: bool  # The papers name all its items, so it earns nothing.
-
-
-class Allocation(Solution):
-    groups: tuple[Filled, ...]
-
-
-def grade_groups(part: str, solution: Allocation, given: object, read_name: Reader, read_item: Reader) -> Grade:
+def grade_groups(part: str, solution: Allocation, given: object, read_item: Reader) -> Grade:
     """`given` should map each group's name to a list of its items."""
     if not isinstance(given, dict):
         return Grade(0.0, {part: 0.0}, (Mistake(part, "an object of lists", given, "missing"),))
-    names = {read_name(group.name): group.name for group in solution.groups}
+    names = {_read_name(group.name): group.name for group in solution.groups}
     lists: dict[str, list[Any]] = {}
     mistakes = []
     for key, value in given.items():
-        name = names.get(read_name(key))
+        name = names.get(_read_name(key))
         if name is None:
             mistakes.append(Mistake(f"{part}.{key}", MISSING, value, "unknown"))
         else:
@@ -45,6 +36,10 @@ def grade_groups(part: str, solution: Allocation, given: object, read_name: Read
             right += 1
     share = right / sum(not group.given_away for group in solution.groups)
     return Grade(share, {part: share}, tuple(mistakes))
+
+
+def _read_name(given: object) -> Hashable:
+    return read_value("account", given, "en_IN")
 
 
 def _fault(expected: set[Hashable], listed: list[Hashable] | None, uses: Counter[Hashable]) -> str | None:

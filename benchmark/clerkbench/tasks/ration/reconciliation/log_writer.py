@@ -8,7 +8,7 @@ from typing import Any
 
 from clerkbench.core.task import Trap
 from clerkbench.tasks import india
-from clerkbench.tasks.ration.shop_day import Claim, Entry, Household, Scale
+from clerkbench.tasks.ration.reconciliation.case import Claim, Entry, Household, Scale
 
 _RELIGIONS = ("hindu",) * 7 + ("muslim",)
 _FAMILY_SIZES = (1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 7, 8, 9)

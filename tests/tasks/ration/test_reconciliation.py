@@ -16,9 +16,9 @@ from clerkbench.core.jsontext import to_json
 from clerkbench.episodes.generate import make_episode
 from clerkbench.episodes.render import shipped_templates
 from clerkbench.episodes.stored import case_of
-from clerkbench.tasks.ration.reconciliation import TASK
-from clerkbench.tasks.ration.shop_day import ShopDay
-from clerkbench.tasks.ration.shop_generation import CIRCULAR_LAYOUTS, LOG_LAYOUTS
+from clerkbench.tasks.ration.reconciliation.case import ShopDay
+from clerkbench.tasks.ration.reconciliation.generate import CIRCULAR_LAYOUTS, LOG_LAYOUTS
+from clerkbench.tasks.ration.reconciliation.task import TASK
 
 ASHA, BHOLA, KAMLA, MOHAN, GHOST, VISITOR = (f"99990000000{digit}" for digit in range(1, 7))
 ROLL = [(ASHA, "Asha Devi", "AAY", 2), (BHOLA, "Bhola Rai", "PHH", 4), (KAMLA, "Kamla Devi", "PHH", 6)]

@@ -9,8 +9,8 @@ import pytest
 import clerkbench
 from clerkbench.core.task import UnsolvableError
 from clerkbench.episodes.generate import make_episode
-from clerkbench.tasks.ration.register_case import Card, Correction, Entry, RegisterCase, Shop, TareCircular
-from clerkbench.tasks.ration.register_recovery import TASK
+from clerkbench.tasks.ration.register_recovery.case import Card, Correction, Entry, RegisterCase, Shop, TareCircular
+from clerkbench.tasks.ration.register_recovery.task import TASK
 
 A, B, C = "0911111111", "0922222222", "0933333333"
 RIGHT = {A: [1, 4], B: [2, 5], C: [6, 7]}

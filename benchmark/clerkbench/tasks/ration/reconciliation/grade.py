@@ -8,7 +8,7 @@ from clerkbench.core.episode import Answer, Grade, Mistake
 from clerkbench.grading.keys import MISSING, fold_key, fold_keys
 from clerkbench.grading.scoring import f_score, weighted_grade
 from clerkbench.grading.values import ValueKind, read_value, same_value
-from clerkbench.tasks.ration.shop_rules import ClaimRecord, Reconciliation
+from clerkbench.tasks.ration.reconciliation.case import ClaimRecord, Reconciliation
 
 _LOCALE = "en_IN"
 # The two figures that must be worked out carry nine tenths, so that copying the others earns little.
