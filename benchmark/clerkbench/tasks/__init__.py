@@ -12,9 +12,9 @@ from clerkbench.grading.values import ValueKind
 _MODULES = {
     "ration_reconciliation": "ration.reconciliation.task",
     "register_recovery": "ration.register_recovery.task",
-    "scheme_identification": "schemes.identification",
-    "scheme_ranking": "schemes.ranking",
-    "form_filling": "schemes.form_filling",
+    "scheme_identification": "schemes.identification.task",
+    "scheme_ranking": "schemes.ranking.task",
+    "form_filling": "schemes.form_filling.task",
     "invoice_extraction": "invoices.extraction",
     "invoice_audit": "invoices.audit",
     "payment_matching": "invoices.payment_matching",

@@ -12,24 +12,26 @@ from hypothesis import strategies as st
 import clerkbench
 from clerkbench.core.jsontext import to_json
 from clerkbench.episodes.stored import case_of, solution_of
-from clerkbench.tasks.schemes import form_filling, identification, ranking
-from clerkbench.tasks.schemes.identification import Eligibility
+from clerkbench.tasks import get_task
+from clerkbench.tasks.schemes.identification.case import Eligibility
 from clerkbench.tasks.schemes.printing import profile
-from clerkbench.tasks.schemes.ranking import Award, Ground, Ranking
+from clerkbench.tasks.schemes.ranking.case import Award, Ground, Ranking
 
 GROUNDS = (Ground("age", "amount", 30), Ground("land_ownership_acres", "amount", "2.5"))
 RUPEES = {"A": 9000, "B": 6000, "C": 6000, "D": 3000, "E": 2000, "F": 2000, "G": 100}
 
 
 def identify(*scheme_ids):
-    return identification.TASK.grade(Eligibility(scheme_ids=("PM_KISAN", "APY")), {"scheme_ids": list(scheme_ids)})
+    return get_task("scheme_identification").grade(
+        Eligibility(scheme_ids=("PM_KISAN", "APY")), {"scheme_ids": list(scheme_ids)}
+    )
 
 
 def rank(names, eligible="ABCDEFG", **changes):
     facts = {"age": 30, "land_ownership_acres": Decimal("2.5")}
     entries = [{"scheme_id": name, "benefit_inr": RUPEES.get(name, 1), "based_on": facts} | changes for name in names]
     solution = Ranking(awards=[Award(name, RUPEES[name], GROUNDS) for name in eligible])
-    return ranking.TASK.grade(solution, {"ranked_schemes": entries})
+    return get_task("scheme_ranking").grade(solution, {"ranked_schemes": entries})
 
 
 @cache
@@ -45,7 +47,7 @@ def form():
 
 def fill(only=False, **changes):
     solution, right = form()
-    return form_filling.TASK.grade(solution, {"form_data": changes if only else right | changes})
+    return get_task("form_filling").grade(solution, {"form_data": changes if only else right | changes})
 
 
 def test_identification_is_f_beta():

@@ -1,22 +1,18 @@
-"""scheme_identification: every scheme for which a citizen qualifies."""
+"""The scheme_identification task."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from clerkbench.core.episode import Answer, Grade, Mistake
-from clerkbench.core.task import Solution, Trap
+from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.task import Trap
 from clerkbench.grading.keys import fold_key, lookup
-from clerkbench.grading.scoring import f_score
-from clerkbench.tasks.schemes.base import SchemeTask
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
-from clerkbench.tasks.schemes.rulebook import Scheme, granted, rulebook
-
-_BETA = 1.5  # To miss a scheme costs the citizen more than to try for one in vain.
-
-
-class Eligibility(Solution):
-    scheme_ids: tuple[str, ...]
+from clerkbench.tasks.schemes.identification.case import Eligibility
+from clerkbench.tasks.schemes.identification.grade import grade
+from clerkbench.tasks.schemes.identification.solve import decide
+from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
+from clerkbench.tasks.schemes.scheme_task import SchemeTask
 
 
 class SchemeIdentification(SchemeTask[Eligibility]):
@@ -27,27 +23,13 @@ class SchemeIdentification(SchemeTask[Eligibility]):
     solution_type = Eligibility
 
     def decide(self, file: CitizenFile, schemes: Mapping[str, Scheme], facts: Facts, traps: set[Trap]) -> Eligibility:
-        return Eligibility(scheme_ids=tuple(one.id for one in granted(schemes, facts)), traps=tuple(sorted(traps)))
+        return decide(file, schemes, facts, traps)
 
     def answer(self, solution: Eligibility) -> Answer:
         return {"scheme_ids": list(solution.scheme_ids)}
 
     def grade(self, solution: Eligibility, given: Answer) -> Grade:
-        required, listed = solution.scheme_ids, lookup(given, "scheme_ids")
-        if not isinstance(listed, list):
-            return Grade(
-                0.0, {"precision": 0.0, "recall": 0.0}, (Mistake("scheme_ids", required, listed, "not_a_list"),)
-            )
-        wanted = {fold_key(scheme_id): scheme_id for scheme_id in required}
-        unnamed, mistakes = wanted.copy(), []
-        for item in listed:
-            key = fold_key(item) if isinstance(item, str) else ""
-            if unnamed.pop(key, None) is None:
-                mistakes.append(Mistake("scheme_ids", None, item, "repeated" if key in wanted else "not_eligible"))
-        mistakes += [Mistake("scheme_ids", scheme_id, None, "missed") for scheme_id in unnamed.values()]
-        right = len(required) - len(unnamed)
-        parts = {"precision": right / max(1, len(listed)), "recall": right / max(1, len(required))}
-        return Grade(f_score(right, len(required), len(listed), _BETA), parts, tuple(mistakes))
+        return grade(solution, given)
 
     def blind(self, solutions: Sequence[Eligibility]) -> Answer:
         """The commonest schemes, as many as pays best."""

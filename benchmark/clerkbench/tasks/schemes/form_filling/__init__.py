@@ -1,0 +1,1 @@
+"""form_filling: one scheme's application form, from a citizen's file."""

@@ -1,0 +1,52 @@
+"""The form_filling task."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.task import Trap
+from clerkbench.tasks.schemes.case import CitizenFile
+from clerkbench.tasks.schemes.facts import Facts
+from clerkbench.tasks.schemes.form_filling.case import Form
+from clerkbench.tasks.schemes.form_filling.grade import grade
+from clerkbench.tasks.schemes.form_filling.solve import decide
+from clerkbench.tasks.schemes.form_filling.view import box_hints, form_view
+from clerkbench.tasks.schemes.rulebook import Scheme
+from clerkbench.tasks.schemes.scheme_task import SchemeTask
+
+
+class FormFilling(SchemeTask[Form]):
+    name = "form_filling"
+    description = "Fill in a welfare scheme's application form from a citizen's file, inventing nothing."
+    job = "fill"
+    action_type = "fill_form"
+    default_difficulty = "hard"
+    solution_type = Form
+
+    def decide(self, file: CitizenFile, schemes: Mapping[str, Scheme], facts: Facts, traps: set[Trap]) -> Form:
+        return decide(file, schemes, facts, traps)
+
+    def answer(self, solution: Form) -> Answer:
+        return {"form_data": {field.name: field.written for field in solution.fields}}
+
+    def grade(self, solution: Form, given: Answer) -> Grade:
+        return grade(solution, given)
+
+    def blind(self, solutions: Sequence[Form]) -> Answer:
+        """Each common field's commonest value where a third of the forms share it, and otherwise null."""
+        forms = [self.answer(solution)["form_data"] for solution in solutions]
+        nulls = {name: None for name in forms[0] if all(name in form for form in forms)} if forms else {}
+        modes = {name: Counter(form[name] for form in forms).most_common(1)[0] for name in nulls}
+        guesses = nulls | {name: value for name, (value, count) in modes.items() if 3 * count >= len(forms)}
+        answers = [{"form_data": nulls}, {"form_data": guesses}]
+        return max(answers, key=lambda answer: sum(self.grade(solution, answer).score for solution in solutions))
+
+    def view(self, case: CitizenFile) -> dict[str, Any]:
+        return super().view(case) | {"form": form_view(case)}
+
+    def observe(self, case: CitizenFile, documents: str) -> Answer:
+        return super().observe(case, documents) | {"form_template": box_hints(case)}
+
+
+TASK = FormFilling()

@@ -1,0 +1,17 @@
+"""The blank form, as the templates print it."""
+
+from typing import Any
+
+from clerkbench.tasks.schemes.case import CitizenFile
+from clerkbench.tasks.schemes.form_filling.blank_form import boxes_of, target_scheme
+from clerkbench.tasks.schemes.printing import benefit_text
+
+
+def form_view(file: CitizenFile) -> dict[str, Any]:
+    scheme = target_scheme(file)
+    benefit = benefit_text(scheme) if file.difficulty != "easy" else None
+    return {"scheme_id": scheme.id, "title": scheme.entry.name, "benefit": benefit, "boxes": box_hints(file)}
+
+
+def box_hints(file: CitizenFile) -> dict[str, str]:
+    return {box.name: box.hint for box in boxes_of(target_scheme(file), file.difficulty)}

@@ -1,0 +1,1 @@
+"""scheme_identification: every scheme for which a citizen qualifies."""

@@ -1,0 +1,24 @@
+"""A list of schemes is scored by its F-score, with recall counting for more."""
+
+from clerkbench.core.episode import Answer, Grade, Mistake
+from clerkbench.grading.keys import fold_key, lookup
+from clerkbench.grading.scoring import f_score
+from clerkbench.tasks.schemes.identification.case import Eligibility
+
+_BETA = 1.5  # To miss a scheme costs the citizen more than to try for one in vain.
+
+
+def grade(solution: Eligibility, given: Answer) -> Grade:
+    required, listed = solution.scheme_ids, lookup(given, "scheme_ids")
+    if not isinstance(listed, list):
+        return Grade(0.0, {"precision": 0.0, "recall": 0.0}, (Mistake("scheme_ids", required, listed, "not_a_list"),))
+    wanted = {fold_key(scheme_id): scheme_id for scheme_id in required}
+    unnamed, mistakes = wanted.copy(), []
+    for item in listed:
+        key = fold_key(item) if isinstance(item, str) else ""
+        if unnamed.pop(key, None) is None:
+            mistakes.append(Mistake("scheme_ids", None, item, "repeated" if key in wanted else "not_eligible"))
+    mistakes += [Mistake("scheme_ids", scheme_id, None, "missed") for scheme_id in unnamed.values()]
+    right = len(required) - len(unnamed)
+    parts = {"precision": right / max(1, len(listed)), "recall": right / max(1, len(required))}
+    return Grade(f_score(right, len(required), len(listed), _BETA), parts, tuple(mistakes))

@@ -1,0 +1,1 @@
+"""scheme_ranking: a citizen's best five schemes, what each is worth, and the facts on which each rests."""

@@ -1,0 +1,52 @@
+"""The scheme_ranking task."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.task import Trap
+from clerkbench.tasks.schemes.case import CitizenFile
+from clerkbench.tasks.schemes.facts import Facts
+from clerkbench.tasks.schemes.ranking.case import PLACES, Ranking
+from clerkbench.tasks.schemes.ranking.grade import grade
+from clerkbench.tasks.schemes.ranking.solve import decide
+from clerkbench.tasks.schemes.ranking.view import named_schemes
+from clerkbench.tasks.schemes.rulebook import Scheme
+from clerkbench.tasks.schemes.scheme_task import SchemeTask
+
+
+class SchemeRanking(SchemeTask[Ranking]):
+    name = "scheme_ranking"
+    description = "Rank a citizen's best five welfare schemes by yearly benefit, citing the facts behind each."
+    job = "rank"
+    action_type = "rank_schemes"
+    default_difficulty = "medium"
+    solution_type = Ranking
+
+    def decide(self, file: CitizenFile, schemes: Mapping[str, Scheme], facts: Facts, traps: set[Trap]) -> Ranking:
+        return decide(file, schemes, facts, traps)
+
+    def answer(self, solution: Ranking) -> Answer:
+        entries = [
+            {
+                "scheme_id": award.scheme_id,
+                "rank": rank,
+                "benefit_inr": award.rupees,
+                "reason": "Every need is met and no bar applies.",
+                "based_on": {ground.fact: ground.plain for ground in award.grounds},
+            }
+            for rank, award in enumerate(solution.awards[:PLACES], 1)
+        ]
+        return {"ranked_schemes": entries}
+
+    def grade(self, solution: Ranking, given: Answer) -> Grade:
+        return grade(solution, given)
+
+    def view(self, case: CitizenFile) -> dict[str, Any]:
+        return super().view(case) | {"eligible": named_schemes(case)}
+
+    def observe(self, case: CitizenFile, documents: str) -> Answer:
+        return super().observe(case, documents) | {"identified_schemes": named_schemes(case)}
+
+
+TASK = SchemeRanking()
