@@ -15,9 +15,9 @@ _MODULES = {
     "scheme_identification": "schemes.identification.task",
     "scheme_ranking": "schemes.ranking.task",
     "form_filling": "schemes.form_filling.task",
-    "invoice_extraction": "invoices.extraction",
-    "invoice_audit": "invoices.audit",
-    "payment_matching": "invoices.payment_matching",
+    "invoice_extraction": "invoices.extraction.task",
+    "invoice_audit": "invoices.audit.task",
+    "payment_matching": "invoices.payment_matching.task",
 }
 
 TASK_NAMES = tuple(_MODULES)
@@ -34,6 +34,7 @@ def own_invoice(
     text: str, fields: Sequence[tuple[str, ValueKind, str | None]], locale: str
 ) -> tuple[Task[Any, Any], Record]:
     """The task and the case for a user's own invoice. Each field is a name, a kind and its canonical right value."""
-    from clerkbench.tasks.invoices.extraction import TASK, own_case
+    from clerkbench.tasks.invoices.extraction.case import own_case
+    from clerkbench.tasks.invoices.extraction.task import TASK
 
     return TASK, own_case(text, fields, locale)

@@ -12,15 +12,16 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.episodes.generate import make_episode
 from clerkbench.tasks.invoices.arithmetic import Line
-from clerkbench.tasks.invoices.audit import TASK
-from clerkbench.tasks.invoices.bill import Bill, Charges
+from clerkbench.tasks.invoices.audit.bill import Bill, Charges
+from clerkbench.tasks.invoices.audit.case import AuditCase
+from clerkbench.tasks.invoices.audit.solve import audit
+from clerkbench.tasks.invoices.audit.task import TASK
+from clerkbench.tasks.invoices.audit.three_way import Delivery, EarlierBilling, OrderFile, Receipt
 from clerkbench.tasks.invoices.changes import ChangeNote
-from clerkbench.tasks.invoices.checks import AuditCase, audit
 from clerkbench.tasks.invoices.circular import Circular
 from clerkbench.tasks.invoices.office import Office
 from clerkbench.tasks.invoices.parties import Firm
 from clerkbench.tasks.invoices.style import Style
-from clerkbench.tasks.invoices.three_way import Delivery, EarlierBilling, OrderFile, Receipt
 
 DAY = date(2026, 3, 10)
 STYLE = Style(country="IN", language="en", money_pattern="₹{}", date_pattern="{d} {month} {y}")

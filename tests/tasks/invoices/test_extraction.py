@@ -15,7 +15,8 @@ from clerkbench.episodes.generate import draw_episode, make_episode
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks.invoices.arithmetic import Adjustment, Invoice, Line
 from clerkbench.tasks.invoices.changes import ChangeNote
-from clerkbench.tasks.invoices.extraction import TASK, own_case
+from clerkbench.tasks.invoices.extraction.case import own_case
+from clerkbench.tasks.invoices.extraction.task import TASK
 from clerkbench.tasks.invoices.terms import Terms
 
 DAY = date(2026, 3, 10)

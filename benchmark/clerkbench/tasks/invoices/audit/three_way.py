@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from clerkbench.core.task import Record, UnsolvableError
 from clerkbench.tasks.invoices.arithmetic import Line, add_up
-from clerkbench.tasks.invoices.bill import Bill
+from clerkbench.tasks.invoices.audit.bill import Bill
 from clerkbench.tasks.invoices.changes import ChangeNote, amended, counting
 from clerkbench.tasks.invoices.office import Office
 from clerkbench.tasks.invoices.sheet import Sheet

@@ -16,7 +16,7 @@ class Allowances(Record):
     bank_charge: Decimal  # What the bank keeps of a payment marked SHA.
 
 
-STANDING = Allowances(grace_days=2, bank_charge=Decimal("15.00"))
+STANDING_ALLOWANCES = Allowances(grace_days=2, bank_charge=Decimal("15.00"))
 
 
 class OpenItem(Record):

@@ -9,11 +9,11 @@ from clerkbench.core.task import Trap
 from clerkbench.tasks.invoices.arithmetic import Invoice, Line, percent_of
 from clerkbench.tasks.invoices.changes import Fate, NoteFile
 from clerkbench.tasks.invoices.circular import STANDING, circular_trap, draw_circular
-from clerkbench.tasks.invoices.fields import absent
+from clerkbench.tasks.invoices.extraction.paper import absent
+from clerkbench.tasks.invoices.extraction.purchase_order import NOTE_TRAPS, ListedAccount, PurchaseOrder, Shipment
 from clerkbench.tasks.invoices.goods import draw_adjustments, draw_day, draw_lines, draw_serials, regime_for
 from clerkbench.tasks.invoices.office import draw_office
 from clerkbench.tasks.invoices.parties import BankAccount, Country, draw_accounts, draw_firms
-from clerkbench.tasks.invoices.purchase_order import NOTE_TRAPS, ListedAccount, PurchaseOrder, Shipment
 from clerkbench.tasks.invoices.sheet import ODD_LAYOUTS
 
 _FATES: tuple[Fate, ...] = ("counts", "counts", "counts", "unagreed", "late", "withdrawn")

@@ -2,57 +2,26 @@
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from typing import Any
 
 from clerkbench.core.draw import Draw
-from clerkbench.core.episode import Answer, Grade, Mistake
-from clerkbench.core.task import Generated, OneCallTask, Record, Solution, Trap
-from clerkbench.grading.keys import MISSING, fold_key, fold_keys
-from clerkbench.grading.scoring import weighted_grade
-from clerkbench.grading.values import ValueKind, is_absent, same_value
+from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.task import Generated, OneCallTask, Trap
+from clerkbench.grading.keys import fold_key, fold_keys
 from clerkbench.tasks.invoices.circular import STANDING
-from clerkbench.tasks.invoices.fields import Kinds, Values, absent
-from clerkbench.tasks.invoices.plain_invoice import PlainInvoice, draw_plain_invoice
-from clerkbench.tasks.invoices.purchase_order import PurchaseOrder
-from clerkbench.tasks.invoices.purchase_order_cases import draw_purchase_order
-from clerkbench.tasks.invoices.statement import Statement, draw_statement
-
-RightField = tuple[str, ValueKind, str | None]  # Its name, kind and canonical value.
+from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ExtractionSolution, OwnDocument, RightField
+from clerkbench.tasks.invoices.extraction.generate_order import draw_purchase_order
+from clerkbench.tasks.invoices.extraction.grade import grade_extraction
+from clerkbench.tasks.invoices.extraction.paper import Kinds, Values, absent
+from clerkbench.tasks.invoices.extraction.plain_invoice import PlainInvoice, draw_plain_invoice
+from clerkbench.tasks.invoices.extraction.purchase_order import PurchaseOrder
+from clerkbench.tasks.invoices.extraction.statement import Statement, draw_statement
 
 _DRAWS: dict[str, Callable[[Draw], tuple[PlainInvoice | Statement | PurchaseOrder, list[Trap]]]] = {
     "easy": draw_plain_invoice,
     "medium": draw_statement,
     "hard": draw_purchase_order,
 }
-
-
-class OwnDocument(Record):
-    form: Literal["own"] = "own"
-    text: str
-    fields: tuple[RightField, ...]
-    locale: str
-
-
-class ExtractionCase(Record):
-    paper: Annotated[PlainInvoice | Statement | PurchaseOrder | OwnDocument, Field(discriminator="form")]
-
-    @property
-    def kinds(self) -> Kinds:
-        if isinstance(self.paper, OwnDocument):
-            return {name: kind for name, kind, _ in self.paper.fields}
-        return self.paper.FIELDS
-
-
-class ExtractionSolution(Solution):
-    fields: tuple[RightField, ...]
-    locale: str
-
-
-def own_case(text: str, fields: Sequence[RightField], locale: str) -> ExtractionCase:
-    """A case from a user's own document and its right values, which the prompt never shows."""
-    return ExtractionCase(paper=OwnDocument(text=text, fields=tuple(fields), locale=locale))
 
 
 class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
@@ -84,15 +53,7 @@ class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
         return _as_answer(solution.fields)
 
     def grade(self, solution: ExtractionSolution, given: Answer) -> Grade:
-        unasked = dict(fold_keys(given))
-        mistakes = []
-        for name, kind, expected in solution.fields:
-            got = unasked.pop(fold_key(name), MISSING)
-            if not same_value(kind, expected, got, solution.locale):
-                mistakes.append(Mistake(name, expected, got, _fault(expected, got)))
-        right = len(solution.fields) - len(mistakes)
-        mistakes += [Mistake(name, MISSING, got, "unasked_field") for name, got in unasked.items()]
-        return weighted_grade({"fields": (1, right / (right + len(mistakes)))}, mistakes)
+        return grade_extraction(solution, given)
 
     def naive(self, case: ExtractionCase) -> Answer:
         if not isinstance(case.paper, OwnDocument):
@@ -121,14 +82,6 @@ def _canonical(kinds: Kinds, values: Values) -> tuple[RightField, ...]:
 
 def _as_answer(fields: Sequence[RightField]) -> Answer:
     return {name: Decimal(value) if value and kind == "amount" else value for name, kind, value in fields}
-
-
-def _fault(expected: str | None, got: object) -> str:
-    if got is MISSING:
-        return "missing"
-    if expected is None:
-        return "invented"
-    return "left_blank" if is_absent(got) else "wrong_value"
 
 
 TASK = InvoiceExtraction()

@@ -10,7 +10,7 @@ from clerkbench.core.task import Record, Trap, UnsolvableError
 from clerkbench.tasks.invoices.arithmetic import Invoice, add_up
 from clerkbench.tasks.invoices.changes import ChangeNote, amended, counting, fate, view_notes
 from clerkbench.tasks.invoices.circular import STANDING, Circular
-from clerkbench.tasks.invoices.fields import Kinds, Paper, Values
+from clerkbench.tasks.invoices.extraction.paper import Kinds, Paper, Values
 from clerkbench.tasks.invoices.parties import BankAccount, Firm
 from clerkbench.tasks.invoices.sheet import Sheet, Table
 

@@ -7,10 +7,10 @@ from random import Random
 
 from clerkbench.core.draw import Draw
 from clerkbench.tasks.invoices.arithmetic import Line, percent_of
+from clerkbench.tasks.invoices.audit.three_way import Delivery, EarlierBilling, OrderFile, Receipt
 from clerkbench.tasks.invoices.changes import NoteFile
 from clerkbench.tasks.invoices.goods import draw_serials
 from clerkbench.tasks.invoices.office import Office, draw_office
-from clerkbench.tasks.invoices.three_way import Delivery, EarlierBilling, OrderFile, Receipt
 
 MATCH_FAULTS = ("wrong_price", "wrong_price", "wrong_quantity", "wrong_quantity", "already_billed", "not_ordered")
 _FIRST, _SECOND, _STRAY = range(3)  # The receipts. The stray one is too late, or for another order.

@@ -11,8 +11,8 @@ import clerkbench
 from clerkbench.core.task import UnsolvableError
 from clerkbench.episodes.generate import make_episode
 from clerkbench.tasks.invoices.parties import draw_firms
-from clerkbench.tasks.invoices.payment_case import Allowances, CreditCircular, OpenItem, Payment, PaymentCase
-from clerkbench.tasks.invoices.payment_matching import TASK
+from clerkbench.tasks.invoices.payment_matching.case import Allowances, CreditCircular, OpenItem, Payment, PaymentCase
+from clerkbench.tasks.invoices.payment_matching.task import TASK
 from clerkbench.tasks.invoices.style import draw_style
 from clerkbench.tasks.invoices.terms import Terms
 

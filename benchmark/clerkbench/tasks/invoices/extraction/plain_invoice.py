@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Literal
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Trap
 from clerkbench.tasks.invoices.arithmetic import ZERO, Invoice, percent_of
-from clerkbench.tasks.invoices.fields import Kinds, Paper, Values, absent
+from clerkbench.tasks.invoices.extraction.paper import Kinds, Paper, Values, absent
 from clerkbench.tasks.invoices.goods import draw_day, draw_lines, draw_serials, regime_for
 from clerkbench.tasks.invoices.office import draw_office
 from clerkbench.tasks.invoices.parties import Firm, draw_firms

@@ -2,47 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from clerkbench.core.task import Record, Trap, UnsolvableError
+from clerkbench.core.task import Trap, UnsolvableError
 from clerkbench.tasks.invoices.arithmetic import ZERO, Line
-from clerkbench.tasks.invoices.bill import Bill, Charges, line_place, tax_place
-from clerkbench.tasks.invoices.circular import Circular
-from clerkbench.tasks.invoices.goods import TAX_RATES, regime_for
-from clerkbench.tasks.invoices.three_way import Match, OrderFile
-
-FindingKind = Literal[
-    "wrong_amount",
-    "wrong_sum",
-    "wrong_tax",
-    "wrong_rate",
-    "wrong_tax_type",
-    "wrong_discount",
-    "wrong_price",
-    "wrong_quantity",
-    "already_billed",
-    "not_ordered",
-]
-
-
-class Finding(NamedTuple):
-    where: str
-    kind: FindingKind
-    correct_value: str  # A plain number, or a type of tax.
-
-
-class AuditCase(Record):
-    bill: Bill
-    circular: Circular | None = None  # With none, the printed rates and discounts are taken as right.
-    order: OrderFile | None = None
-
-    def rules(self) -> dict[str, Decimal]:
-        """The figures in force on the invoice's date."""
-        if not self.circular:
-            return {}
-        rates = TAX_RATES[self.bill.office.style.country]
-        standing = {f"rate_{tax_class}": rate for tax_class, rate in rates.items()}
-        return standing | self.circular.figures_on(self.bill.dated)
+from clerkbench.tasks.invoices.audit.bill import Bill, Charges, line_place, tax_place
+from clerkbench.tasks.invoices.audit.case import AuditCase, Finding, FindingKind
+from clerkbench.tasks.invoices.audit.three_way import Match
+from clerkbench.tasks.invoices.goods import regime_for
 
 
 class Audit(NamedTuple):

@@ -9,9 +9,16 @@ from typing import Any
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer
 from clerkbench.core.task import Generated, Trap
-from clerkbench.grading.values import read_value
-from clerkbench.tasks.invoices.payment_case import SERIAL_DIGITS, STANDING, Allowances, OpenItem, Payment, PaymentCase
-from clerkbench.tasks.invoices.payment_draft import SIZES, TIER_SIZES, draft_account
+from clerkbench.tasks.invoices.payment_matching.case import (
+    SERIAL_DIGITS,
+    STANDING_ALLOWANCES,
+    Allowances,
+    OpenItem,
+    Payment,
+    PaymentCase,
+)
+from clerkbench.tasks.invoices.payment_matching.generate import SIZES, TIER_SIZES, draft_account
+from clerkbench.tasks.invoices.payment_matching.grade import read_document_number
 from clerkbench.tasks.search.exact import Assignment, Group
 from clerkbench.tasks.search.task import Puzzle, SearchTask
 
@@ -28,7 +35,7 @@ class PaymentMatching(SearchTask[PaymentCase]):
         return draft_account(draw, size)
 
     def view(self, case: PaymentCase) -> dict[str, Any]:
-        return {**dict(case), "standing": STANDING}
+        return {**dict(case), "standing": STANDING_ALLOWANCES}
 
     def puzzle(self, case: PaymentCase) -> Puzzle:
         groups = [_group(case, payment) for payment in case.payments]
@@ -54,10 +61,7 @@ class PaymentMatching(SearchTask[PaymentCase]):
         return case.model_copy(update={"items": items, "circular": None})
 
     def read_item(self, given: object) -> Hashable:
-        """The running number, which alone identifies a document, whatever prefix stands before it."""
-        text = str(read_value("account", given, "en_IN"))
-        prefix, serial = text[:-SERIAL_DIGITS], text[-SERIAL_DIGITS:]
-        return None if any(map(str.isdigit, prefix)) else serial
+        return read_document_number(given)
 
     def observe(self, case: PaymentCase, documents: str) -> Answer:
         return {"raw_text": documents}
@@ -80,7 +84,9 @@ def _group(case: PaymentCase, payment: Payment) -> Group:
 
 
 def _in_force(case: PaymentCase, payment: Payment) -> Allowances:
-    return case.circular.allowances if case.circular and payment.paid >= case.circular.effective else STANDING
+    return (
+        case.circular.allowances if case.circular and payment.paid >= case.circular.effective else STANDING_ALLOWANCES
+    )
 
 
 def _due(item: OpenItem, payment: Payment, allowances: Allowances) -> Decimal:
@@ -91,7 +97,7 @@ def _due(item: OpenItem, payment: Payment, allowances: Allowances) -> Decimal:
 
 def _payment_traps(payment: Payment, allowances: Allowances) -> Iterator[str]:
     if payment.charged:
-        yield "bank_charge" if allowances.bank_charge == STANDING.bank_charge else "circular_charge"
+        yield "bank_charge" if allowances.bank_charge == STANDING_ALLOWANCES.bank_charge else "circular_charge"
     if any("?" in text for text in payment.references):
         yield "garbled_reference"
     if payment.order:
@@ -106,7 +112,7 @@ def _item_trap(item: OpenItem, payment: Payment, allowances: Allowances) -> str 
     days_late = (payment.paid - item.terms.discount_deadline(item.issued)).days
     if days_late > allowances.grace_days:
         return "discount_lapsed"
-    if days_late > STANDING.grace_days:
+    if days_late > STANDING_ALLOWANCES.grace_days:
         return "circular_grace"
     return "discount_in_grace" if days_late > 0 else "discount_taken"
 

@@ -8,15 +8,16 @@ from random import Random
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks.invoices.arithmetic import ZERO, Line, add_up, percent_of, to_cents
-from clerkbench.tasks.invoices.bill import Bill, BilledLine, Charges, TaxClass, line_place, tax_place
-from clerkbench.tasks.invoices.checks import AuditCase, arithmetic_kind, audit, volume_discount
+from clerkbench.tasks.invoices.audit.bill import Bill, BilledLine, Charges, TaxClass, line_place, tax_place
+from clerkbench.tasks.invoices.audit.case import AuditCase
+from clerkbench.tasks.invoices.audit.generate_order import MATCH_FAULTS, History
+from clerkbench.tasks.invoices.audit.solve import arithmetic_kind, audit, volume_discount
+from clerkbench.tasks.invoices.audit.three_way import OrderFile
 from clerkbench.tasks.invoices.circular import STANDING, Circular, circular_trap, draw_circular
 from clerkbench.tasks.invoices.goods import TAX_RATES, draw_adjustments, draw_day, draw_lines, draw_serials, regime_for
 from clerkbench.tasks.invoices.office import draw_office
 from clerkbench.tasks.invoices.parties import draw_firms
 from clerkbench.tasks.invoices.terms import draw_terms
-from clerkbench.tasks.invoices.three_way import OrderFile
-from clerkbench.tasks.invoices.three_way_cases import MATCH_FAULTS, History
 
 LEAST_ERROR = 1  # In whole currency units, which no way of rounding can explain.
 _CLASSES: tuple[TaxClass, ...] = ("A", "B")

@@ -10,9 +10,9 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks.invoices.arithmetic import add_up, percent_of
 from clerkbench.tasks.invoices.parties import draw_accounts, draw_firms
-from clerkbench.tasks.invoices.payment_case import (
+from clerkbench.tasks.invoices.payment_matching.case import (
     SERIAL_DIGITS,
-    STANDING,
+    STANDING_ALLOWANCES,
     Allowances,
     CreditCircular,
     OpenItem,
@@ -105,7 +105,9 @@ class _Account:
         remittances: list[_Remittance] = []
         serials = accumulate((rng.randint(3, 60) for _ in days), initial=rng.randint(1000, 8000))
         for paid, count, serial in zip(days, counts, serials, strict=False):
-            in_force = self.circular.allowances if self.circular and paid >= self.circular.effective else STANDING
+            in_force = (
+                self.circular.allowances if self.circular and paid >= self.circular.effective else STANDING_ALLOWANCES
+            )
             remittance = _Remittance(f"TX{serial}", paid, in_force, bool(self.circular) and rng.randrange(4) == 0)
             # The circular always matters to the last payment, by its grace or by its charge.
             if self.circular and len(remittances) == len(days) - 1:
@@ -122,7 +124,7 @@ class _Account:
     def settled_by(self, remittance: _Remittance) -> _Paper:
         chance = self.rng.randrange(100)
         if chance < 25:
-            extended = ("circular_grace",) if remittance.allowances != STANDING else ()
+            extended = ("circular_grace",) if remittance.allowances != STANDING_ALLOWANCES else ()
             timings = ("discount_taken", "discount_in_grace", "discount_lapsed", "discount_lapsed", *extended)
             return self.with_discount(remittance, self.rng.choice(timings))
         paper = self.invoice(remittance.paid)
@@ -141,8 +143,8 @@ class _Account:
         grace = remittance.allowances.grace_days
         days_late = {
             "discount_taken": (1 - terms.discount_days, 0),
-            "discount_in_grace": (1, STANDING.grace_days),
-            "circular_grace": (STANDING.grace_days + 1, grace),
+            "discount_in_grace": (1, STANDING_ALLOWANCES.grace_days),
+            "circular_grace": (STANDING_ALLOWANCES.grace_days + 1, grace),
             "discount_lapsed": (grace + 1, grace + self.rng.choice((3, 30))),
         }
         issued = remittance.paid - timedelta(terms.discount_days + self.rng.randint(*days_late[timing]))
@@ -181,7 +183,9 @@ class _Account:
         if remittance.charged:
             amount -= remittance.allowances.bank_charge
             self.planted.append(
-                Trap("bank_charge" if remittance.allowances == STANDING else "circular_charge", remittance.id)
+                Trap(
+                    "bank_charge" if remittance.allowances == STANDING_ALLOWANCES else "circular_charge", remittance.id
+                )
             )
         return Payment(
             id=remittance.id,
@@ -197,7 +201,7 @@ class _Account:
         numbers = sorted(paper.number for paper in remittance.papers)
         if rng.randrange(100) >= QUOTING_PERCENT[self.difficulty]:
             return ()
-        if self.difficulty == "medium" and remittance.allowances == STANDING and rng.randrange(3) == 0:
+        if self.difficulty == "medium" and remittance.allowances == STANDING_ALLOWANCES and rng.randrange(3) == 0:
             return tuple(numbers)
         number = rng.choice(numbers)
         text = rng.choice((number, number.lower().replace("-", " "), number[-SERIAL_DIGITS:]))

@@ -10,7 +10,7 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.task import Trap
 from clerkbench.tasks.invoices.arithmetic import ZERO, Invoice, Regime, percent_of
 from clerkbench.tasks.invoices.circular import STANDING, Circular, circular_trap, draw_circular
-from clerkbench.tasks.invoices.fields import Kinds, Paper, Values, absent
+from clerkbench.tasks.invoices.extraction.paper import Kinds, Paper, Values, absent
 from clerkbench.tasks.invoices.goods import draw_adjustments, draw_day, draw_lines, draw_money, draw_serials, regime_for
 from clerkbench.tasks.invoices.office import draw_office
 from clerkbench.tasks.invoices.parties import Firm, draw_firms

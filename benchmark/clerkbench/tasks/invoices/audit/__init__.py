@@ -1,0 +1,1 @@
+"""The task `invoice_audit`."""

@@ -1,0 +1,55 @@
+"""An invoice to audit, with the papers that it is checked against, and what the audit finds."""
+
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from clerkbench.core.episode import Answer
+from clerkbench.core.task import Record, Solution
+from clerkbench.tasks.invoices.audit.bill import Bill
+from clerkbench.tasks.invoices.audit.three_way import OrderFile
+from clerkbench.tasks.invoices.circular import Circular
+from clerkbench.tasks.invoices.goods import TAX_RATES
+
+
+class AuditCase(Record):
+    bill: Bill
+    circular: Circular | None = None  # With none, the printed rates and discounts are taken as right.
+    order: OrderFile | None = None
+
+    def rules(self) -> dict[str, Decimal]:
+        """The figures in force on the invoice's date."""
+        if not self.circular:
+            return {}
+        rates = TAX_RATES[self.bill.office.style.country]
+        standing = {f"rate_{tax_class}": rate for tax_class, rate in rates.items()}
+        return standing | self.circular.figures_on(self.bill.dated)
+
+
+FindingKind = Literal[
+    "wrong_amount",
+    "wrong_sum",
+    "wrong_tax",
+    "wrong_rate",
+    "wrong_tax_type",
+    "wrong_discount",
+    "wrong_price",
+    "wrong_quantity",
+    "already_billed",
+    "not_ordered",
+]
+
+
+class Finding(NamedTuple):
+    where: str
+    kind: FindingKind
+    correct_value: str  # A plain number, or a type of tax.
+
+    def as_answer(self) -> Answer:
+        value = self.correct_value if self.kind == "wrong_tax_type" else Decimal(self.correct_value)
+        return self._asdict() | {"correct_value": value}
+
+
+class AuditSolution(Solution):
+    findings: tuple[Finding, ...]
+    amounts: dict[str, Decimal]
+    locale: str
