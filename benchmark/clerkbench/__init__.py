@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from clerkbench.api import run
+    from clerkbench.api import compare, leaderboard, replies, run
     from clerkbench.core.episode import Episode, Grade
     from clerkbench.core.errors import InputError
     from clerkbench.dataset.loading import load
@@ -12,7 +12,19 @@ if TYPE_CHECKING:
     from clerkbench.episodes.grade import grade
     from clerkbench.episodes.render import render
 
-__all__ = ["Episode", "Grade", "InputError", "generate", "grade", "load", "render", "run"]
+__all__ = [
+    "Episode",
+    "Grade",
+    "InputError",
+    "compare",
+    "generate",
+    "grade",
+    "leaderboard",
+    "load",
+    "render",
+    "replies",
+    "run",
+]
 
 _HOMES = {
     "Episode": "core.episode",
@@ -23,11 +35,16 @@ _HOMES = {
     "load": "dataset.loading",
     "render": "episodes.render",
     "run": "api",
+    "leaderboard": "api",
+    "replies": "api",
+    "compare": "api",
 }
 
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that `--help` pays for none of them.
+    if name == "__version__":
+        return import_module("importlib.metadata").version("clerkbench")
     if name not in _HOMES:
         raise AttributeError(f"module 'clerkbench' has no attribute {name!r}")
     globals()[name] = value = getattr(import_module(f"clerkbench.{_HOMES[name]}"), name)

@@ -1,12 +1,13 @@
-"""A whole run: plan, consent, calls, board."""
+"""`run`, `leaderboard`, `replies` and `compare`, as Python users call them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from clerkbench.core.errors import InputError
+from clerkbench.core.paths import expand_home
 from clerkbench.core.terminal import say
 from clerkbench.dataset.selection import Names
 from clerkbench.runner.config import RunConfig, settle
@@ -18,6 +19,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from clerkbench.leaderboards.board import Board
+    from clerkbench.leaderboards.compare import Comparison
+    from clerkbench.leaderboards.filters import Filters
+    from clerkbench.leaderboards.scope import Scope
 
 Model = str | Mapping[str, Any]  # A name, or an item of a config's `models`.
 
@@ -119,3 +123,43 @@ def measure(settings: RunConfig, yes: bool) -> Result:
             if entry.id in board.incomplete and entry.id not in missing
         ]
     return Result(board, "\n".join(lines), [scorecard.entry.id for scorecard in outdated])
+
+
+def leaderboard(out: str | Path = "results", *, model: Names = None, **filters: "Unpack[Filters]") -> "pd.DataFrame":
+    """Grade the stored replies again, write the board's files and return the leaderboard. No model is called.
+
+    The filters are `task`, `difficulty`, `split`, `limit`, `dataset` and `track`, as in `clerkbench leaderboard`.
+    """
+    from clerkbench.leaderboards.build import build_board
+
+    folder, scope = _open(out, filters)
+    return build_board(folder, scope.dataset, scope.selection, _names(model)).leaderboard
+
+
+def replies(out: str | Path = "results", *, model: Names = None, **filters: "Unpack[Filters]") -> "pd.DataFrame":
+    """One row for each reply that counts, with its `text`, `score` and `mistakes`. It takes `leaderboard`'s filters."""
+    from clerkbench.leaderboards.replies import reply_table
+    from clerkbench.leaderboards.scope import Journal
+
+    folder, scope = _open(out, filters)
+    return reply_table(Journal(folder, scope.dataset), scope, _names(model))
+
+
+def compare(base: str, new: str, *, out: str | Path = "results", **filters: "Unpack[Filters]") -> "Comparison":
+    """Two entries on the same episodes: the difference overall and by task, and the episodes that flipped."""
+    from clerkbench.leaderboards import compare as paired
+
+    return paired.compare(*paired.score_pair(*_open(out, filters), base, new))
+
+
+def _open(out: str | Path, filters: "Filters") -> "tuple[Path, Scope]":
+    from clerkbench.leaderboards.filters import open_scope
+    from clerkbench.leaderboards.scope import require_runs
+
+    folder = expand_home(out)
+    require_runs(folder)
+    return folder, open_scope(folder, filters)
+
+
+def _names(given: Names) -> list[str]:
+    return [given] if isinstance(given, str) else list(given or ())

@@ -1,9 +1,11 @@
 """The two commands, and how their errors reach the terminal."""
 
 import sys
+from typing import Annotated
 
 import typer
 
+import clerkbench
 from clerkbench.cli.compare import compare
 from clerkbench.cli.dataset import dataset_app
 from clerkbench.cli.grade import grade
@@ -22,6 +24,21 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"clerkbench {clerkbench.__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _common_flags(
+    version: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    pass
+
+
 app.command()(run)
 app.command()(leaderboard)
 app.command()(compare)
@@ -41,5 +58,6 @@ def main() -> None:
 
 
 def run_benchmark() -> None:
-    sys.argv.insert(1, "run")
+    if sys.argv[1:] != ["--version"]:
+        sys.argv.insert(1, "run")
     main()

@@ -35,16 +35,13 @@ def compare(
     if an entry is incomplete.
     """
     from clerkbench.leaderboards import compare as paired
-    from clerkbench.leaderboards.scope import Journal, Scope, board_dataset, board_selection
+    from clerkbench.leaderboards.filters import Filters, open_scope
     from clerkbench.leaderboards.tables import warnings_about
 
     if margin is not None and not 0 <= margin < 1:
         raise InputError(f"Scores run from 0 to 1, so --margin {margin:g} tests nothing. Two points are 0.02.")
-    source = board_dataset(out, dataset)
-    scope = Scope(source, board_selection(out, source, task, difficulty, split, limit))
-    before, after = paired.named_scorecards(Journal(out, source), scope, [base, new])
-    if before is after:
-        raise InputError(f"{base!r} and {new!r} are one entry. Give each measurement its own --label.")
+    scope = open_scope(out, Filters(task=task, difficulty=difficulty, split=split, limit=limit, dataset=dataset))
+    before, after = paired.score_pair(out, scope, base, new)
     echo(f"{after.name} against {before.name} on {scope}", "bold")
     for scorecard in (before, after):
         for warning in warnings_about(scorecard):

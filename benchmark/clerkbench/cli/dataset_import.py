@@ -46,9 +46,7 @@ def import_invoices(
     headings = ["Column", "Type", "Values", "Seen in the invoice", "First value"]
     print_table(headings, rows, words=["Column", "Type", "First value"])
     if unseen := [column.name for column, printed in result.columns if not printed and any(column.values)]:
-        echo(
-            f"No invoice prints {', '.join(unseen)}. Unless a model can work that out, use --skip.", "yellow", err=True
-        )
+        echo(f"No invoice prints {', '.join(unseen)}. Unless a model can work it out, use --skip.", "yellow", err=True)
     for what in result.left_out:
         echo(f"Left out {what}.", err=True)
     episodes = sum(part.episodes for part in result.manifest.parts)

@@ -40,17 +40,19 @@ def leaderboard(
     from clerkbench.leaderboards import exports
     from clerkbench.leaderboards.build import build_board
     from clerkbench.leaderboards.files import write_files
+    from clerkbench.leaderboards.filters import Filters, open_scope
     from clerkbench.leaderboards.publish import publish as write_published
-    from clerkbench.leaderboards.scope import board_dataset, board_selection, require_runs
+    from clerkbench.leaderboards.scope import require_runs
 
     require_runs(out)
-    source = board_dataset(out, dataset)
-    selection = board_selection(out, source, task, difficulty, split, limit)
-    board = build_board(out, source, selection, model or (), include_private)
+    scope = open_scope(out, Filters(task=task, difficulty=difficulty, split=split, limit=limit, dataset=dataset))
+    board = build_board(out, scope.dataset, scope.selection, model or (), include_private)
     print_board(board)
     if publish:
         write_published(board, publish)
-        private = " The dataset is private, so it holds the scores and no reply." if source.manifest.private else ""
+        private = (
+            " The dataset is private, so it holds the scores and no reply." if scope.dataset.manifest.private else ""
+        )
         echo(f"Published to {publish}.{private}", err=True)
     for export, argument in ((exports.hub_results, hub_results), (exports.every_eval_ever, every_eval_ever)):
         if argument is not None:

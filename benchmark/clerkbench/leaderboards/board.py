@@ -9,6 +9,7 @@ from typing import Any
 import pandas as pd
 
 from clerkbench.core.errors import InputError
+from clerkbench.journal.records import Entry
 from clerkbench.leaderboards import tables
 from clerkbench.leaderboards.names import find_name
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
@@ -54,12 +55,7 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
 
 def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Board:
     """Grades the journal, or only the entries that `models` names. Writes nothing."""
-    entries = journal.entries(scope.selection)
-    if not entries:
-        raise InputError(f"{journal.out} holds no run on the dataset {scope.dataset.manifest.label}.")
-    if models:
-        chosen = {find_name(model, entries) for model in models}
-        entries = {name: entry for name, entry in entries.items() if name in chosen}
+    entries = chosen_entries(journal, scope, models)
     references = published_scorecards(published_entries(scope.dataset, journal), scope)
     scorecards = [
         *score_entries(journal, entries, scope),
@@ -69,3 +65,12 @@ def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Bo
     leaderboard = tables.leaderboard(scorecards, scope, pairs)
     by_name = {scorecard.name: scorecard for scorecard in scorecards}
     return Board(journal, scope, [by_name[name] for name in leaderboard["model"]], leaderboard, pairs)
+
+
+def chosen_entries(journal: Journal, scope: Scope, models: Sequence[str]) -> dict[str, Entry]:
+    """The entries that `models` names, or else all, by their names on the board."""
+    entries = journal.entries(scope.selection)
+    if not entries:
+        raise InputError(f"{journal.out} holds no run on the dataset {scope.dataset.manifest.label}.")
+    chosen = {find_name(model, entries) for model in models}
+    return {name: entry for name, entry in entries.items() if name in chosen or not models}

@@ -13,13 +13,15 @@ from clerkbench.leaderboards.reference_rows import published_entries, published_
 from clerkbench.leaderboards.scope import Journal, Scope
 from clerkbench.leaderboards.scorecards import Scorecard, score_entries
 from clerkbench.leaderboards.statistics import Design, holm
-from clerkbench.leaderboards.tables import episode_means, rounded, with_interval
+from clerkbench.leaderboards.tables import episode_means, rounded, warnings_about, with_interval
 
 ALL_TASKS = "all tasks"
 
 
 @dataclass(frozen=True)
 class Comparison:
+    base: str  # The two entries' names on the board.
+    new: str
     tasks: pd.DataFrame  # ALL_TASKS first. A difference is the new entry's score less the base's.
     flips: pd.DataFrame  # The episodes whose pass rate changed, losses first.
 
@@ -28,7 +30,14 @@ class Comparison:
         return bool(self.tasks["difference_low"][0] >= -margin)
 
 
-def named_scorecards(journal: Journal, scope: Scope, wanted: list[str]) -> list[Scorecard]:
+def score_pair(out: Path, scope: Scope, base: str, new: str) -> tuple[Scorecard, Scorecard]:
+    before, after = _named_scorecards(Journal(out, scope.dataset), scope, [base, new])
+    if before is after:
+        raise InputError(f"{base!r} and {new!r} are one entry. Give each measurement its own --label.")
+    return before, after
+
+
+def _named_scorecards(journal: Journal, scope: Scope, wanted: list[str]) -> list[Scorecard]:
     """A name means the user's own entry where there is one, else a published one."""
     own = journal.entries(scope.selection)
     published = published_entries(scope.dataset, journal)
@@ -55,7 +64,9 @@ def _refuse_other_dataset(given: str, out: Path, scope: Scope) -> None:
 
 
 def compare(base: Scorecard, new: Scorecard) -> Comparison:
-    """Both scorecards must be complete."""
+    for scorecard in (base, new):
+        if not scorecard.complete:
+            raise InputError(f"{scorecard.name} cannot be compared. {' '.join(warnings_about(scorecard))}")
     scope = base.scope
     scores, passes = episode_means([base, new])
     task_of = np.array([episode.task for episode in scope.episodes])
@@ -72,4 +83,4 @@ def compare(base: Scorecard, new: Scorecard) -> Comparison:
     tasks.loc[1:, "p_value"] = holm(tasks["p_value"].to_numpy()[1:])
     change = passes[1] - passes[0]
     flips = pd.DataFrame({"episode_id": list(scope.positions), "change": change, "base": scores[0], "new": scores[1]})
-    return Comparison(rounded(tasks), flips[change != 0].sort_values("change", kind="stable"))
+    return Comparison(base.name, new.name, rounded(tasks), flips[change != 0].sort_values("change", kind="stable"))

@@ -142,7 +142,7 @@ def _grade_replies(replies: Iterable[Reply], scope: Scope, keep: int) -> tuple[p
         position = scope.positions[reply.episode_id]
         episode = scope.episodes[position]
         graded = grade_reply(episode, reply)
-        rows[position, reply.repeat] = _row(episode, reply, graded)
+        rows[position, reply.repeat] = reply_row(episode, reply, graded)
         turn = reply.repeat * len(turns) + turns[position]
         if graded.passed is False and (len(kept) < keep or turn < -kept[0][0]):
             push = heapq.heappush if len(kept) < keep else heapq.heapreplace
@@ -158,7 +158,7 @@ def _turns(scope: Scope) -> list[int]:
     return turns
 
 
-def _row(episode: Episode, reply: Reply, graded: GradedReply) -> tuple[Any, ...]:
+def reply_row(episode: Episode, reply: Reply, graded: GradedReply) -> tuple[Any, ...]:
     mistakes = graded.grade.mistakes if graded.grade else ()
     return (
         episode.id,

@@ -117,10 +117,8 @@ def _spending(scorecard: Scorecard) -> dict[str, Any]:
 
 
 def _provenance(scorecard: Scorecard) -> dict[str, Any]:
-    entry, times = (
-        scorecard.entry,
-        scorecard.replies.loc[scorecard.replies["outcome"] != "provider_error", "replied_at"],
-    )
+    entry = scorecard.entry
+    times = scorecard.replies.loc[scorecard.replies["outcome"] != "provider_error", "replied_at"]
     return {
         "dataset": scorecard.scope.dataset.manifest.label,
         "selection": str(scorecard.scope.selection),

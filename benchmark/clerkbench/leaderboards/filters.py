@@ -1,0 +1,26 @@
+"""What a user may say about a board's episodes, in a command or in Python."""
+
+from pathlib import Path
+from typing import TypedDict
+
+from clerkbench.core.errors import one_of
+from clerkbench.dataset.selection import Names
+from clerkbench.leaderboards.scope import Scope, board_dataset, board_selection
+
+
+class Filters(TypedDict, total=False):
+    """With none of these, a board is about the latest run's episodes."""
+
+    task: Names
+    difficulty: Names
+    split: str | None
+    limit: int | None
+    dataset: str | Path | None
+
+
+def open_scope(out: Path, filters: Filters) -> Scope:
+    for name in filters:
+        one_of("filter", name, Filters.__annotations__)
+    dataset = board_dataset(out, filters.get("dataset"))
+    chosen = filters.get("task"), filters.get("difficulty"), filters.get("split"), filters.get("limit")
+    return Scope(dataset, board_selection(out, dataset, *chosen))
