@@ -10,9 +10,11 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.paths import expand_home
 from clerkbench.core.terminal import say
 from clerkbench.dataset.selection import Names
-from clerkbench.runner.config import RunConfig, settle
+from clerkbench.runner.config import resolve_options
 from clerkbench.runner.estimate import Estimate, estimate, obstacles, require_consent, summary
 from clerkbench.runner.execute import announce, execute
+from clerkbench.runner.keywords import check_keywords, with_run_keywords
+from clerkbench.runner.options import RunOptions
 from clerkbench.runner.plan import make_plan
 
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ if TYPE_CHECKING:
     from clerkbench.leaderboards.filters import Filters
     from clerkbench.leaderboards.scope import Scope
 
-Model = str | Mapping[str, Any]  # A name, or an item of a config's `models`.
+GivenModel = str | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -33,43 +35,22 @@ class Result:
     outdated: list[str]  # The ids of those that got no reply, so that the board keeps an earlier measurement.
 
 
-def run(
-    models: Model | Iterable[Model] | None = None,
-    *,
-    config: str | Path | None = None,
-    task: Names = None,
-    difficulty: Names = None,
-    split: str | None = None,
-    limit: int | None = None,
-    repeats: int | None = None,
-    params: Mapping[str, Any] | None = None,
-    api_base: str | None = None,
-    api_key_env: str | None = None,
-    label: str | None = None,
-    dataset: str | Path | None = None,
-    prompts: str | Path | None = None,
-    concurrency: int | None = None,
-    max_cost: float | None = None,
-    shard: str | None = None,
-    timeout: float | None = None,
-    redo: Names = None,
-    out: str | Path | None = None,
-    dry_run: bool = False,
-    yes: bool = False,
-) -> "pd.DataFrame":
+@with_run_keywords
+def run(models: GivenModel | Iterable[GivenModel] | None = None, **keywords: Any) -> "pd.DataFrame":
     """Run the benchmark and return the leaderboard, or with `dry_run` the estimate for each model.
 
-    The arguments are the flags of `clerkbench run`. An entry that lacks replies has a blank score, and stderr says why.
+    A model is a name, or a dict like an item of a config's `models`. The options are the flags of `clerkbench run`;
+    one that takes a list also takes a single name. An entry that lacks replies has a blank score, and stderr says why.
     """
-    flags = {name: value for name, value in locals().items() if name in RunConfig.model_fields}
-    settings = settle(config, flags)
-    if dry_run:
+    check_keywords(keywords)
+    options = resolve_options({"models": models, **keywords})
+    if options.dry_run:
         import pandas as pd
 
-        estimates = preview(settings)
+        estimates = preview(options)
         say(summary(estimates))
         return pd.DataFrame(map(asdict, estimates))
-    result = measure(settings, yes)
+    result = measure(options)
     if result.account:
         say(result.account)
     return _blanked(result.board.leaderboard, result.outdated)
@@ -83,19 +64,19 @@ def _blanked(leaderboard: "pd.DataFrame", outdated: list[str]) -> "pd.DataFrame"
     return leaderboard.assign(**{column: leaderboard[column].mask(rows, blank) for column, blank in blanks.items()})
 
 
-def preview(settings: RunConfig) -> list[Estimate]:
-    plan = make_plan(settings)
+def preview(options: RunOptions) -> list[Estimate]:
+    plan = make_plan(options)
     announce(plan)
     for obstacle in obstacles(plan):
         say(obstacle)
     return [estimate(job) for job in plan.jobs]
 
 
-def measure(settings: RunConfig, yes: bool) -> Result:
-    plan = make_plan(settings)
+def measure(options: RunOptions) -> Result:
+    plan = make_plan(options)
     if found := obstacles(plan):
         raise InputError("\n".join(found))
-    if not yes and settings.max_cost is None:
+    if not options.yes and options.max_cost is None:
         require_consent(plan)
     # pandas is slow to import, so that happens while the last replies are awaited.
     with execute(plan, while_idle=lambda: import_module("clerkbench.leaderboards.build")) as missing:

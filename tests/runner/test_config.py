@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import clerkbench
 from clerkbench import InputError
 from clerkbench.core.paths import shipped
-from clerkbench.runner.config import read_config, settle
-from clerkbench.runner.typed_text import read_params
+from clerkbench.runner.config import read_config, resolve_options
+from clerkbench.runner.user_yaml import read_params
 
 CONFIG = """\
 limit: 12
@@ -29,6 +29,10 @@ models:
 """
 
 
+def from_config(path, **flags):
+    return resolve_options({"config": path, **flags})
+
+
 @pytest.fixture
 def saved(tmp_path):
     def save(text, encoding="utf-8"):
@@ -39,7 +43,7 @@ def saved(tmp_path):
 
 
 def test_values_mean_what_they_look_like(saved):
-    model = settle(saved(CONFIG), {}).models[1]
+    model = from_config(saved(CONFIG)).models[1]
     assert (model.label, model.api_base, model.price.input) == ("1.10", "http://127.0.0.1:8000/v1", 0.5)
     assert model.params == {
         "max_tokens": 400,
@@ -61,7 +65,7 @@ def test_values_mean_what_they_look_like(saved):
     ],
 )
 def test_other_ways_to_save_it_mean_the_same(saved, text, encoding):
-    assert settle(saved(text, encoding), {}) == settle(saved(CONFIG), {})
+    assert from_config(saved(text, encoding)) == from_config(saved(CONFIG))
 
 
 @pytest.mark.parametrize(
@@ -76,6 +80,8 @@ def test_other_ways_to_save_it_mean_the_same(saved, text, encoding):
         (CONFIG.replace("12", "0"), "limit: .* 1"),
         (CONFIG.replace("    name: Small", "    api_key: sk-secret"), "Did you mean api_key_env"),
         ("models: []", "at least 1"),
+        ("models: [{name: Small}]", "models, item 1: model is missing"),
+        ("yes: true", "unknown key 'yes'"),
         ("", "is empty"),
         ("- gpt-4o-mini", "expected 'key: value' lines"),
         (CONFIG.replace("limit: ", "limit:\xa0"), "no-break space"),
@@ -94,20 +100,20 @@ def test_a_mistake_is_named(saved, text, message):
 def test_no_text_gives_a_traceback(tmp_path_factory, text):
     (path := tmp_path_factory.getbasetemp() / "any.yaml").write_text(f"params: {text}")
     try:
-        assert isinstance(read_config(path).params, dict)
+        assert isinstance(read_config(path).get("params", {}), dict)
     except InputError as error:
         assert str(path) in str(error)
 
 
 def test_flags_win(saved):
-    run = settle(saved(CONFIG), {"limit": 3, "label": "new", "params": {"top_p": 1}, "task": None})
+    run = from_config(saved(CONFIG), limit=3, label="new", params={"top_p": 1}, task=None)
     assert (run.limit, run.models[1].label, run.models[1].params["top_p"]) == (3, "new", 1)
-    (only,) = settle(saved(CONFIG), {"models": ["direct/other"]}).models
+    (only,) = from_config(saved(CONFIG), models=["direct/other"]).models
     assert (only.model, only.name, only.params) == ("direct/other", None, {"max_tokens": 400})
 
 
 def test_paths_in_a_config_start_from_its_folder(saved, tmp_path):
-    assert read_config(saved("dataset: mine")).dataset == str(tmp_path / "mine")
+    assert from_config(saved("dataset: mine")).dataset == str(tmp_path / "mine")
 
 
 def test_params_on_the_command_line():
@@ -118,7 +124,7 @@ def test_params_on_the_command_line():
 @pytest.mark.parametrize("name", [path.stem for path in shipped("configs").glob("*.yaml")])
 def test_each_shipped_config_runs_dry_and_every_hosted_model_has_a_price(name, dataset, tmp_path):
     estimates = clerkbench.run(config=name, dataset=dataset, out=tmp_path, dry_run=True)
-    assert len(estimates) == len(read_config(name).models)
+    assert len(estimates) == len(from_config(name).models)
     assert estimates.cost_usd_high.notna().all()
 
 

@@ -1,22 +1,49 @@
-"""Flags that several commands share."""
+"""Flags, made from the run's options. Other commands share some of them."""
 
+from collections.abc import Callable
+from inspect import Parameter, Signature
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any, get_origin
 
 from typer import Option
 
+from clerkbench.core.options import help_of, option_of
 from clerkbench.core.paths import expand_home
+from clerkbench.runner.options import RUN_OPTIONS
 
-Tasks = Annotated[list[str] | None, Option("--task", metavar="TASK", help="Only this task. Repeatable.")]
-Difficulties = Annotated[
-    list[str] | None, Option("--difficulty", metavar="LEVEL", help="easy, medium or hard. Repeatable.")
-]
-Split = Annotated[str | None, Option("--split", metavar="SPLIT", help="test (the default), dev or train.")]
-Limit = Annotated[int | None, Option("--limit", metavar="N", help="N episodes in all, spread evenly.")]
-DatasetSource = Annotated[
-    str | None,
-    Option("--dataset", metavar="SOURCE", help="A folder or hf://org/name@revision. Default: the shipped release."),
-]
+
+def flag(name: str) -> Any:
+    """Typer's description of the flag for one of the run's options."""
+    field = RUN_OPTIONS[name]
+    declared = option_of(field)
+    spellings = declared.flags or (f"--{name.replace('_', '-')}",)
+    text = help_of(field) + (" Repeatable." if _repeats(name) else "")
+    return Option(*spellings, metavar=declared.metavar, help=text)
+
+
+def with_run_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command one flag for each of the run's options. It gets None for those that were not typed."""
+    parameters = [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[_flag_type(name), flag(name)])
+        for name in RUN_OPTIONS
+    ]
+    command.__dict__["__signature__"] = Signature(parameters)
+    return command
+
+
+def _repeats(name: str) -> bool:
+    return get_origin(RUN_OPTIONS[name].type) in (list, dict)
+
+
+def _flag_type(name: str) -> Any:
+    return list[str] if _repeats(name) else RUN_OPTIONS[name].type
+
+
+Tasks = Annotated[list[str] | None, flag("task")]
+Difficulties = Annotated[list[str] | None, flag("difficulty")]
+Split = Annotated[str | None, flag("split")]
+Limit = Annotated[int | None, flag("limit")]
+DatasetSource = Annotated[str | None, flag("dataset")]
 Results = Annotated[
     Path, Option("--out", metavar="DIR", parser=expand_home, help="The folder of the journal and the boards.")
 ]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from clerkbench.providers.completion import Completion
-from clerkbench.runner.config import Price
+from clerkbench.providers.settings import Price
 
 # Tokenisers differ, and figures and Devanagari pack worse than English prose.
 BYTES_PER_TOKEN_AT_BEST, BYTES_PER_TOKEN_AT_WORST = 4, 2

@@ -15,7 +15,7 @@ from clerkbench.episodes.render import OwnPrompts
 from clerkbench.journal.records import Entry
 from clerkbench.providers.prices import Tariff, tariff
 from clerkbench.providers.secrets import Secrets
-from clerkbench.runner.config import ModelConfig
+from clerkbench.providers.settings import ModelSettings
 
 PLACEHOLDER_KEY = "no-key"
 
@@ -39,7 +39,7 @@ _RESERVED = {
 @dataclass(frozen=True)
 class Target:
     entry: Entry
-    config: ModelConfig = field(repr=False)
+    config: ModelSettings = field(repr=False)
     route: str
     tariff: Tariff | None = None  # None if the price is unknown.
     hosted: bool = False  # Somebody bills for it.
@@ -59,7 +59,7 @@ def is_loopback(host: str | None) -> bool:
     return bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0", host or ""))
 
 
-def make_target(config: ModelConfig, prompts: OwnPrompts | None, repeats: int) -> Target:
+def make_target(config: ModelSettings, prompts: OwnPrompts | None, repeats: int) -> Target:
     if config.model.lower().startswith("baseline/"):
         model = one_of("baseline", config.model, BASELINES)
         entry = Entry(id=_digest(model), model=model, name=config.name or model, kind="baseline")
@@ -159,7 +159,7 @@ def _endpoint(model: str, route: str, given: object) -> str | None:
     return url._replace(path=url.path.rstrip("/").removesuffix("/chat/completions"), fragment="").geturl()
 
 
-def _key(config: ModelConfig, given: object, route: str, api_base: str | None) -> tuple[str | None, str | None]:
+def _key(config: ModelSettings, given: object, route: str, api_base: str | None) -> tuple[str | None, str | None]:
     """The key that the user named, and the variable that is missing, if any."""
     if given:
         return _header_safe(given, "The key"), None

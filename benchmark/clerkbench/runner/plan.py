@@ -21,7 +21,7 @@ from clerkbench.episodes.render import OwnPrompts, render
 from clerkbench.grading.find_answer import find_answer
 from clerkbench.journal.files import JournalFile, Slot, Stored, journal_files, read_stored, standing_index, unanswered
 from clerkbench.providers.target import Target, make_target
-from clerkbench.runner.config import RunConfig
+from clerkbench.runner.options import RunOptions
 
 REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
 
@@ -65,7 +65,7 @@ class Job:
 
 @dataclass
 class Plan:
-    config: RunConfig
+    config: RunOptions
     out: Path
     dataset: Dataset
     selection: Selection
@@ -107,7 +107,7 @@ class Plan:
         return slots
 
 
-def make_plan(config: RunConfig) -> Plan:
+def make_plan(config: RunOptions) -> Plan:
     selection = Selection.of(config.task, config.difficulty, config.split, config.limit)
     redo = sorted({one_of("outcome to redo", outcome, REDOABLE) for outcome in config.redo})
     part, parts = _read_shard(config.shard)
