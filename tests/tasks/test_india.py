@@ -16,7 +16,7 @@ def test_aadhaar_numbers_start_9999_and_pass_their_check():
 def test_every_name_and_place_of_the_hindi_belt_has_a_devanagari_form():
     rng = Random(1)
     words = [word for state in india.HINDI_STATES for word in (state.name, *state.districts, *state.villages)]
-    for religion in india.RELIGIONS:
+    for religion in ("hindu", "muslim", "christian", "sikh", "buddhist", "jain", "parsi"):
         for gender in ("male", "female"):
             words += [india.draw_name(rng, india.HINDI_STATES[0], gender, religion) for _ in range(300)]
     assert [word for word in words if any(c.isascii() and c != " " for c in india.devanagari(word))] == []

@@ -10,8 +10,6 @@ from typing import NamedTuple
 
 from stdnum import verhoeff
 
-RELIGIONS = ("hindu", "muslim", "christian", "sikh", "buddhist", "jain", "parsi")
-
 
 class State(NamedTuple):
     name: str
@@ -53,7 +51,7 @@ def draw_place(rng: Random, states: Sequence[State] = STATES) -> Place:
 
 
 def draw_given_name(rng: Random, state: State, gender: str, religion: str = "hindu") -> str:
-    """`gender` is "male" or "female"; `religion` is one of RELIGIONS."""
+    """`gender` is "male" or "female"; `religion` is "hindu", or one that has names of its own in india.toml."""
     return rng.choice(_names(state, religion)[gender])
 
 

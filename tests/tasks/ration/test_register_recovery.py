@@ -9,7 +9,14 @@ import pytest
 import clerkbench
 from clerkbench.core.task import UnsolvableError
 from clerkbench.episodes.generate import make_episode
-from clerkbench.tasks.ration.register_recovery.case import Card, Correction, Entry, RegisterCase, Shop, TareCircular
+from clerkbench.tasks.ration.register_recovery.case import (
+    CardTotals,
+    RegisterCase,
+    RegisterEntry,
+    ShopQuarter,
+    TareCircular,
+    WeightCorrection,
+)
 from clerkbench.tasks.ration.register_recovery.task import TASK
 
 A, B, C = "0911111111", "0922222222", "0933333333"
@@ -17,18 +24,20 @@ RIGHT = {A: [1, 4], B: [2, 5], C: [6, 7]}
 
 
 def entry(number, wheat, rice, **marks):
-    return Entry(number=number, day=date(2026, 1, number), wheat_kg=Decimal(wheat), rice_kg=Decimal(rice), **marks)
+    return RegisterEntry(
+        number=number, day=date(2026, 1, number), wheat_kg=Decimal(wheat), rice_kg=Decimal(rice), **marks
+    )
 
 
 def card(number, wheat, rice):
-    return Card(number=number, head="Kavita Rai", drawals=2, wheat_kg=Decimal(wheat), rice_kg=Decimal(rice))
+    return CardTotals(number=number, head="Kavita Rai", drawals=2, wheat_kg=Decimal(wheat), rice_kg=Decimal(rice))
 
 
 CASE = RegisterCase(
     language="en",
     register_layout="ruled",
     portal_layout="abstract",
-    shop=Shop(
+    shop=ShopQuarter(
         number=1,
         dealer="Mohan",
         village="Pipra",
@@ -45,7 +54,7 @@ CASE = RegisterCase(
         entry(6, "2.20", "3.30", card_ending=C),
         entry(7, "4.40", "5.50", card_ending=C),
     ),
-    corrections=(Correction(entry=2, grain="rice", kg=Decimal("4.00")),),
+    corrections=(WeightCorrection(entry=2, grain="rice", kg=Decimal("4.00")),),
     cards=(card(A, "6.00", "9.00"), card(B, "11.00", "5.50"), card(C, "6.60", "8.80")),
     circular=TareCircular(layout="order", number=1, issued=date(2026, 1, 1), effective=date(2026, 1, 4), tare_g=120),
 )

@@ -59,9 +59,11 @@ class _Search:
         """Every way to fill each group. Small groups go first, since what they settle shrinks the larger searches."""
         taken = {item for group in groups for item in group.named}
         found = {}
-        for index, group in sorted(enumerate(groups), key=lambda pair: pair[1].counts[-1] - len(pair[1].named)):
-            ways = list(self.fillings(group, taken))
-            taken |= set.intersection(*ways) if ways else set()
+        open_places = [group.counts[-1] - len(group.named) for group in groups]
+        for index in sorted(range(len(groups)), key=lambda index: open_places[index]):
+            ways = list(self.fillings(groups[index], taken))
+            if ways:
+                taken |= set.intersection(*ways)  # An item in every way is this group's for certain.
             found[index] = [sum(1 << item for item in way) for way in ways]
         return found
 
@@ -82,18 +84,30 @@ class _Search:
         """Meet in the middle: sort the sums of all first halves, and look up what each second half lacks."""
         if not 0 <= count <= len(values):
             return []
-        firsts, seconds = _subsets(len(values), count - count // 2), _subsets(len(values), count // 2)
-        sums, lacking = values[firsts].sum(axis=0), total - values[seconds].sum(axis=0)
-        order, wanted = sums.argsort(), lacking.argsort()  # Look-ups in rising order are several times as fast.
-        sums, lacking = sums[order], lacking[wanted]
-        starts, ends = sums.searchsorted(lacking, "left"), sums.searchsorted(lacking, "right")
+        firsts = _subsets(len(values), count - count // 2)
+        seconds = _subsets(len(values), count // 2)
+        sums = values[firsts].sum(axis=0)
+        lacking = total - values[seconds].sum(axis=0)
+        first_order = sums.argsort()
+        second_order = lacking.argsort()  # Look-ups in rising order are several times as fast.
+        sums, lacking = sums[first_order], lacking[second_order]
+
+        # Each second half matches one run of the sorted sums.
+        starts = sums.searchsorted(lacking, "left")
+        ends = sums.searchsorted(lacking, "right")
         matches = ends - starts
         self.spend(int(matches.sum()))
+
+        # Unroll the runs into one matching pair of halves a column.
         second = np.repeat(np.arange(len(lacking)), matches)
-        first = order[ends[second] - matches.cumsum()[second] + np.arange(len(second))]
-        joined = np.vstack([firsts[:, first], seconds[:, wanted[second]]])
+        pairs_before = matches.cumsum() - matches
+        place_in_run = np.arange(len(second)) - pairs_before[second]
+        first = starts[second] + place_in_run
+        joined = np.vstack([firsts[:, first_order[first]], seconds[:, second_order[second]]])
+
         # A subset turns up once for each way to halve it; only one of those is in rising order.
-        subsets: list[list[int]] = joined[:, (np.diff(joined, axis=0) > 0).all(axis=0)].T.tolist()
+        rising = (np.diff(joined, axis=0) > 0).all(axis=0)
+        subsets: list[list[int]] = joined[:, rising].T.tolist()
         return sorted(subsets)
 
     def disjoint_choices(self, candidates: dict[int, list[int]]) -> Iterator[dict[int, int]]:

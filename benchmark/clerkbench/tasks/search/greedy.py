@@ -23,10 +23,12 @@ def _fill(group: Group, count: int, taken: set[int]) -> tuple[int, tuple[int, ..
     free = {item: value for item, value in group.values.items() if item not in taken}
     rest = group.total - sum(group.values.get(item, 0) for item in held)
     while free and (wanted := count - len(held)) > 2:
+        # The item nearest to an equal share of what is still lacking.
         _, item = min((abs(value * wanted - rest), item) for item, value in free.items())
         held.append(item)
         rest -= free.pop(item)
-    last = min(max(count - len(held), 0), len(free))
-    misses = [abs(rest - total) for total in map(sum, combinations(free.values(), last))]
-    miss, ending = min(zip(misses, combinations(free, last), strict=True))
+    places_left = min(max(count - len(held), 0), len(free))
+    endings = combinations(free, places_left)
+    misses = [abs(rest - sum(values)) for values in combinations(free.values(), places_left)]
+    miss, ending = min(zip(misses, endings, strict=True))
     return miss, tuple(sorted([*held, *ending]))

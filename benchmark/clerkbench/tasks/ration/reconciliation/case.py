@@ -7,6 +7,7 @@ from typing import Annotated, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from clerkbench.core.task import Record, Solution
+from clerkbench.tasks.circulars import Circular, in_force
 
 Category = Literal["AAY", "PHH"]
 Commodity = Literal["wheat", "rice"]
@@ -14,6 +15,8 @@ Unit = Literal["kg", "quintal"]
 
 
 class Scale(Record):
+    """The scale of issue: the figures that the rules print and a circular may change."""
+
     aay_kg: Decimal  # A household's wheat for the month.
     phh_kg: Decimal  # A member's wheat for the month.
     tare_kg: Decimal  # An empty bag.
@@ -25,11 +28,7 @@ class Scale(Record):
 STANDING_SCALE = Scale(aay_kg=Decimal(35), phh_kg=Decimal(5), tare_kg=Decimal("0.6"))
 
 
-class Circular(Record):
-    layout: str
-    number: int
-    issued: date
-    effective: date
+class ScaleCircular(Circular):
     changes: dict[Literal["aay_kg", "phh_kg", "tare_kg"], Decimal]
 
 
@@ -42,13 +41,13 @@ class Household(Record):
     drawn_kg: Decimal = Decimal(0)  # Earlier this month.
 
 
-class Line(Record):
+class TimedEntry(Record):
     """An entry of the log. Entries are numbered from 1, and a `target` is an earlier entry's number."""
 
     minute: int
 
 
-class Claim(Line):
+class Claim(TimedEntry):
     kind: Literal["claim"] = "claim"
     aadhaar: str
     name: str
@@ -61,7 +60,7 @@ class Claim(Line):
     home_shop: str | None = None  # Set for a portability claim.
 
 
-class Receipt(Line):
+class StockReceipt(TimedEntry):
     kind: Literal["receipt"] = "receipt"
     commodity: Commodity = "wheat"
     challan: int
@@ -70,20 +69,20 @@ class Receipt(Line):
     bags: int | None = None  # Set when the weight is gross.
 
 
-class Spoilage(Line):
+class Spoilage(TimedEntry):
     kind: Literal["spoilage"] = "spoilage"
     commodity: Commodity = "wheat"
     weight: Decimal
     unit: Unit = "kg"
 
 
-class SpoiltShare(Line):
+class SpoiltShare(TimedEntry):
     kind: Literal["share"] = "share"
     percent: Decimal
     target: int | None = None  # The receipt that it is a share of; None for the opening stock.
 
 
-class Notice(Line):
+class Notice(TimedEntry):
     kind: Literal["notice"] = "notice"
     event: Literal["death", "cancellation"]
     aadhaar: str
@@ -91,26 +90,26 @@ class Notice(Line):
     effective: date
 
 
-class Correction(Line):
+class Correction(TimedEntry):
     kind: Literal["correction"] = "correction"
     target: int
     field: Literal["aadhaar", "method", "bags", "percent"]
     value: str
 
 
-class Withdrawal(Line):
+class Withdrawal(TimedEntry):
     """Voids a claim, or withdraws a notice, a correction or a void."""
 
     kind: Literal["withdrawal"] = "withdrawal"
     target: int
 
 
-class Remark(Line):
+class Remark(TimedEntry):
     kind: Literal["remark"] = "remark"
     topic: int
 
 
-Entry = Claim | Receipt | Spoilage | SpoiltShare | Notice | Correction | Withdrawal | Remark
+LogEntry = Claim | StockReceipt | Spoilage | SpoiltShare | Notice | Correction | Withdrawal | Remark
 
 
 class Shop(Record):
@@ -132,10 +131,10 @@ class ShopDay(Record):
     language: str
     shop: Shop
     day: date
-    circular: Circular | None
+    circular: ScaleCircular | None
     opening_kg: Decimal
     roll: tuple[Household, ...]
-    log: tuple[Annotated[Entry, Field(discriminator="kind")], ...]
+    log: tuple[Annotated[LogEntry, Field(discriminator="kind")], ...]
     dealer_totals: DealerTotals | None = None
 
     @model_validator(mode="after")
@@ -169,7 +168,7 @@ class Reconciliation(Solution):
     fraud_ids: tuple[str, ...]
 
 
-def scale_on(day: date, circular: Circular | None) -> Scale:
-    if circular is None or circular.effective > day:
-        return STANDING_SCALE
-    return STANDING_SCALE.model_copy(update={str(name): kg for name, kg in circular.changes.items()})
+def scale_on(day: date, circular: ScaleCircular | None) -> Scale:
+    if in_force(circular, day):
+        return STANDING_SCALE.model_copy(update={str(name): kg for name, kg in circular.changes.items()})
+    return STANDING_SCALE

@@ -1,5 +1,6 @@
 """From a draw to a shop's day."""
 
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from random import Random
@@ -7,18 +8,19 @@ from random import Random
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks import india
-from clerkbench.tasks.ration.reconciliation import events as threads
+from clerkbench.tasks.circulars import circular_trap
+from clerkbench.tasks.ration.reconciliation import scenarios
 from clerkbench.tasks.ration.reconciliation.case import (
     STANDING_SCALE,
-    Circular,
     Claim,
     DealerTotals,
     Remark,
+    ScaleCircular,
     Shop,
     ShopDay,
     scale_on,
 )
-from clerkbench.tasks.ration.reconciliation.log_writer import Drafter, Thread, draft, weave
+from clerkbench.tasks.ration.reconciliation.log_writer import LogWriter, Scenario, merge_into_log, pending
 from clerkbench.tasks.ration.reconciliation.solve import reconcile
 
 LOG_LAYOUTS = ("register", "epos", "diary", "chat", "csv", "slips", "inspection", "daybook", "typed")
@@ -31,15 +33,16 @@ _WHEAT_STATES = tuple(state for state in india.STATES if state.region in ("hindi
 
 
 def generate_day(draw: Draw) -> Generated[ShopDay]:
-    rng, easy = draw.rng, draw.difficulty == "easy"
+    rng = draw.rng
+    easy = draw.difficulty == "easy"
     language = draw.language(("hi", "hi-Latn"))
     place = india.draw_place(rng, _WHEAT_STATES if language == "en" else india.HINDI_STATES)
     day = date(rng.randint(2024, 2026), rng.randint(1, 12), rng.randint(6, 25))
-    circular, circular_traps = (None, []) if easy else _circular(draw, day)
+    circular, circular_traps = (None, []) if easy else _draw_circular(draw, day)
     scale = scale_on(day, circular)
-    # Some dealers have missed the circular.
-    drafter = Drafter(rng, place.state, day, scale, None if easy else rng.choice((scale, STANDING_SCALE)))
-    log, planted = weave(rng, _day_threads(drafter, draw.difficulty))
+    dealer_scale = None if easy else rng.choice((scale, STANDING_SCALE))  # Some dealers have missed the circular.
+    writer = LogWriter(rng, place.state, day, scale, dealer_scale)
+    log, planted = merge_into_log(rng, _draw_scenarios(writer, draw.difficulty))
     claims = [entry for entry in log if isinstance(entry, Claim)]
     most_due = int(sum(scale.entitlement(claim.category, claim.members) for claim in claims))
     case = ShopDay(
@@ -47,16 +50,16 @@ def generate_day(draw: Draw) -> Generated[ShopDay]:
         layout=draw.layout("log", LOG_LAYOUTS),
         language=language,
         shop=Shop(
-            number=drafter.shop_number(),
-            dealer=drafter.name(),
+            number=writer.shop_number(),
+            dealer=writer.name(),
             village=place.village,
             district=place.district,
             state=place.state.name,
         ),
         day=day,
         circular=circular,
-        opening_kg=most_due + rng.randint(250, 1500) + Decimal(0 if easy else rng.choice((0, 5))) / 10,
-        roll=tuple(sorted(drafter.roll, key=lambda household: household.card)),
+        opening_kg=most_due + _draw_spare_stock(rng, whole_kg=easy),
+        roll=tuple(sorted(writer.roll, key=lambda household: household.card)),
         log=log,
     )
     if draw.difficulty == "hard":
@@ -65,59 +68,70 @@ def generate_day(draw: Draw) -> Generated[ShopDay]:
     return Generated(case, [*planted, *circular_traps])
 
 
-def _day_threads(drafter: Drafter, difficulty: str) -> list[Thread]:
-    rng = drafter.rng
+def _draw_scenarios(writer: LogWriter, difficulty: str) -> list[Scenario]:
+    """The tier's traps, then ordinary claims up to the tier's number, then remarks that change nothing."""
+    rng = writer.rng
+    drawn = [write(writer) for write in _choose_traps(rng, difficulty)]
+    claims_wanted = rng.randint(*_CLAIMS[difficulty])
+    claims_so_far = sum(entry.entry_type is Claim for scenario in drawn for entry in scenario)
+    drawn += [scenarios.ordinary_claim(writer) for _ in range(claims_wanted - claims_so_far)]
+    for _ in range(rng.randint(1, 2 + claims_wanted // 10)):
+        writer.household()  # On the roll, but does not come today.
+    for topic in rng.sample(range(_REMARK_TOPICS), rng.randint(0, _REMARKS[difficulty])):
+        drawn.append([pending(Remark, topic=topic)])
+    return drawn
+
+
+def _choose_traps(rng: Random, difficulty: str) -> Sequence[Callable[[LogWriter], Scenario]]:
     if difficulty == "easy":
-        makers = [maker for maker in (threads.ghost, threads.receipt, threads.spoilage) if rng.randrange(5) < 3]
-    elif difficulty == "medium":
-        makers = [
-            *rng.sample(threads.GHOSTS, rng.randint(1, 3)),
-            *rng.sample(threads.DUPLICATES, rng.randint(1, 2)),
-            *rng.sample(threads.DECOYS, rng.randint(2, 4)),
-            *[threads.spoilage] * rng.randint(1, 2),
-            *rng.sample((threads.receipt, threads.receipt, threads.rice), rng.randint(1, 2)),
+        return [write for write in (scenarios.ghost, scenarios.receipt, scenarios.spoilage) if rng.randrange(5) < 3]
+    if difficulty == "medium":
+        return [
+            *rng.sample(scenarios.GHOSTS, rng.randint(1, 3)),
+            *rng.sample(scenarios.DUPLICATES, rng.randint(1, 2)),
+            *rng.sample(scenarios.DECOYS, rng.randint(2, 4)),
+            *[scenarios.spoilage] * rng.randint(1, 2),
+            *rng.sample((scenarios.receipt, scenarios.receipt, scenarios.rice), rng.randint(1, 2)),
         ]
-    else:
-        makers = [
-            *rng.sample(threads.GHOSTS * 2, rng.randint(2, 4)),
-            *rng.sample(threads.DUPLICATES, rng.randint(2, 3)),
-            *rng.sample(threads.DECOYS, rng.randint(3, 5)),
-            *rng.sample(threads.COMPLICATIONS, rng.randint(8, 12)),
-            *rng.sample((threads.receipt, threads.rice, threads.spoilage, threads.spoilage_in_quintals), 2),
-            threads.bagged_receipt,
-        ]
-    day = [maker(drafter) for maker in makers]
-    claims = rng.randint(*_CLAIMS[difficulty])
-    claimed = sum(entry.entry_type is Claim for thread in day for entry in thread)
-    day += [threads.plain(drafter) for _ in range(claims - claimed)]
-    for _ in range(rng.randint(1, 2 + claims // 10)):
-        drafter.household()  # On the roll, but does not come today.
-    topics = rng.sample(range(_REMARK_TOPICS), rng.randint(0, _REMARKS[difficulty]))
-    return [*day, *([draft(Remark, topic=topic)] for topic in topics)]
+    return [
+        *rng.sample(scenarios.GHOSTS * 2, rng.randint(2, 4)),
+        *rng.sample(scenarios.DUPLICATES, rng.randint(2, 3)),
+        *rng.sample(scenarios.DECOYS, rng.randint(3, 5)),
+        *rng.sample(scenarios.COMPLICATIONS, rng.randint(8, 12)),
+        *rng.sample((scenarios.receipt, scenarios.rice, scenarios.spoilage, scenarios.spoilage_in_quintals), 2),
+        scenarios.bagged_receipt,
+    ]
 
 
-def _circular(draw: Draw, day: date) -> tuple[Circular, list[Trap]]:
+def _draw_circular(draw: Draw, day: date) -> tuple[ScaleCircular, list[Trap]]:
     rng = draw.rng
-    in_force = rng.randrange(100) < _CIRCULARS_IN_FORCE[draw.difficulty]
+    applies = rng.randrange(100) < _CIRCULARS_IN_FORCE[draw.difficulty]
     first_of_month = day.replace(day=1)
-    circular = Circular.model_validate(
+    first_of_next_month = (first_of_month + timedelta(31)).replace(day=1)
+    circular = ScaleCircular.model_validate(
         {
             "layout": draw.layout("circular", CIRCULAR_LAYOUTS),
             "number": rng.randint(101, 989),
-            "issued": (first_of_month if in_force else day) - timedelta(rng.randint(2, 12)),
-            "effective": first_of_month if in_force else (first_of_month + timedelta(31)).replace(day=1),
-            "changes": _changes(rng, with_tare=draw.difficulty == "hard"),
+            "issued": (first_of_month if applies else day) - timedelta(rng.randint(2, 12)),
+            "effective": first_of_month if applies else first_of_next_month,
+            "changes": _draw_changes(rng, with_tare=draw.difficulty == "hard"),
         }
     )
-    return circular, [Trap("circular" if in_force else "circular_not_in_force")]
+    return circular, [circular_trap(applies)]
 
 
-def _changes(rng: Random, with_tare: bool) -> dict[str, str]:
+def _draw_changes(rng: Random, with_tare: bool) -> dict[str, str]:
     aay, phh = rng.choice((("20", "3"), ("14", "2"), ("21", "3"), ("17.5", "2.5"), ("28", "4"), ("25", "3.5")))
     changes = rng.choice(({"aay_kg": aay, "phh_kg": phh}, {"aay_kg": aay, "phh_kg": phh}, {"phh_kg": phh}))
     if with_tare and rng.randrange(2):
         changes["tare_kg"] = rng.choice(("0.5", "0.58", "0.65", "0.7"))
     return changes
+
+
+def _draw_spare_stock(rng: Random, whole_kg: bool) -> Decimal:
+    kg = rng.randint(250, 1500)
+    tenths = 0 if whole_kg else rng.choice((0, 5))
+    return kg + Decimal(tenths) / 10
 
 
 def _dealer_totals(case: ShopDay, claims: list[Claim]) -> DealerTotals:

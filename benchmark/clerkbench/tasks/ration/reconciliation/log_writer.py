@@ -1,4 +1,4 @@
-"""The means to write a day: invented households, and threads of entries that are woven into one log."""
+"""What the scenarios are written with: invented households, their claims, and the merging of all into one log."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -8,7 +8,7 @@ from typing import Any
 
 from clerkbench.core.task import Trap
 from clerkbench.tasks import india
-from clerkbench.tasks.ration.reconciliation.case import Claim, Entry, Household, Scale
+from clerkbench.tasks.ration.reconciliation.case import Claim, Household, LogEntry, Scale
 
 _RELIGIONS = ("hindu",) * 7 + ("muslim",)
 _FAMILY_SIZES = (1, 2, 2, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 7, 8, 9)
@@ -17,22 +17,24 @@ _MINUTES_OPEN = 480
 
 
 @dataclass(eq=False)
-class Draft:
-    """An entry that has no number yet. A field that holds another draft will hold that one's number."""
+class PendingEntry:
+    """An entry that has no number yet. Its `target`, if any, is another pending entry until both are numbered."""
 
-    entry_type: type[Entry]
+    entry_type: type[LogEntry]
     traps: tuple[str, ...]
     fields: dict[str, Any]
 
 
-def draft(entry_type: type[Entry], *traps: str, **fields: Any) -> Draft:
-    return Draft(entry_type, traps, fields)
+def pending(entry_type: type[LogEntry], *traps: str, **fields: Any) -> PendingEntry:
+    return PendingEntry(entry_type, traps, fields)
 
 
-Thread = list[Draft]  # Entries that belong together and keep their order.
+Scenario = list[PendingEntry]  # Entries that belong together and keep their order.
 
 
-class Drafter:
+class LogWriter:
+    """Invents the day's households and their claims. It keeps the roll, and never gives a name or number twice."""
+
     def __init__(self, rng: Random, state: india.State, day: date, scale: Scale, dealer_scale: Scale | None) -> None:
         self.rng = rng
         self.state = state
@@ -64,9 +66,10 @@ class Drafter:
                 return number
 
     def shop_number(self) -> str:
-        while not self._is_new(number := f"{self.state.code}{self.rng.randrange(10**4, 10**5)}"):
-            pass
-        return number
+        while True:
+            number = f"{self.state.code}{self.rng.randrange(10**4, 10**5)}"
+            if self._is_new(number):
+                return number
 
     def stranger(self, **facts: Any) -> Household:
         """A household that is not on the roll."""
@@ -80,6 +83,7 @@ class Drafter:
         return Household(**drawn | facts)
 
     def household(self, **facts: Any) -> Household:
+        """A new household on the roll."""
         self.roll.append(self.stranger(**facts))
         return self.roll[-1]
 
@@ -90,7 +94,7 @@ class Drafter:
     def entitlement(self, household: Household) -> Decimal:
         return self.scale.entitlement(household.category, household.members)
 
-    def claim(self, household: Household, *traps: str, **written: Any) -> Draft:
+    def claim(self, household: Household, *traps: str, **written: Any) -> PendingEntry:
         """The household's claim, with whatever the dealer has `written` differently."""
         fields: dict[str, Any] = {
             "aadhaar": household.aadhaar,
@@ -100,19 +104,30 @@ class Drafter:
             "method": self.rng.choice(_METHODS),
         } | written
         kg = self.dealer_scale.entitlement(fields["category"], fields["members"]) if self.dealer_scale else None
-        return Draft(Claim, traps, {"kg": kg} | fields)
+        return PendingEntry(Claim, traps, {"kg": kg} | fields)
 
 
-def weave(rng: Random, threads: list[Thread]) -> tuple[tuple[Entry, ...], list[Trap]]:
-    """Shuffle the threads together into a numbered, timed log, and say where their traps fell."""
-    turns = [iter(thread) for thread in threads]
-    turns = [turn for turn, thread in zip(turns, threads, strict=True) for _ in thread]
-    rng.shuffle(turns)
-    numbers = {next(turn): number for number, turn in enumerate(turns, 1)}
+def merge_into_log(rng: Random, scenarios: list[Scenario]) -> tuple[tuple[LogEntry, ...], list[Trap]]:
+    """Shuffle the scenarios together into a numbered, timed log, and say where their traps fell."""
+    entries = _interleave(rng, scenarios)
+    numbers = {entry: number for number, entry in enumerate(entries, 1)}
+    longest_wait = min(40, 2 * _MINUTES_OPEN // len(entries))
     minute = rng.randint(8 * 60, 9 * 60)
-    log = []
-    for entry in numbers:
-        minute += rng.randint(2, min(40, 2 * _MINUTES_OPEN // len(numbers)))
-        links: dict[str, Any] = {name: numbers[to] for name, to in entry.fields.items() if isinstance(to, Draft)}
-        log.append(entry.entry_type(minute=minute, **entry.fields | links))
-    return tuple(log), [Trap(kind, str(number)) for entry, number in numbers.items() for kind in entry.traps]
+    log: list[LogEntry] = []
+    traps: list[Trap] = []
+    for entry, number in numbers.items():
+        minute += rng.randint(2, longest_wait)
+        fields = dict(entry.fields)
+        if fields.get("target") is not None:
+            fields["target"] = numbers[fields["target"]]
+        log.append(entry.entry_type(minute=minute, **fields))
+        traps += [Trap(kind, str(number)) for kind in entry.traps]
+    return tuple(log), traps
+
+
+def _interleave(rng: Random, scenarios: list[Scenario]) -> list[PendingEntry]:
+    """All the entries in a random order, in which each scenario keeps its own."""
+    turns = [index for index, scenario in enumerate(scenarios) for _ in scenario]
+    rng.shuffle(turns)
+    waiting = [iter(scenario) for scenario in scenarios]
+    return [next(waiting[index]) for index in turns]

@@ -7,19 +7,20 @@ from decimal import ROUND_HALF_UP, Decimal
 from pydantic import ValidationError
 
 from clerkbench.core.task import Trap, UnsolvableError
+from clerkbench.tasks.circulars import circular_trap, in_force
 from clerkbench.tasks.ration.reconciliation.case import (
     Claim,
     ClaimRecord,
     Correction,
-    Entry,
     Household,
+    LogEntry,
     Notice,
-    Receipt,
     Reconciliation,
     Scale,
     ShopDay,
     Spoilage,
     SpoiltShare,
+    StockReceipt,
     Withdrawal,
     scale_on,
 )
@@ -31,10 +32,10 @@ KG_PER_QUINTAL = 100
 def reconcile(case: ShopDay) -> Reconciliation:
     scale = scale_on(case.day, case.circular)
     entries = _standing_entries(case.log)
-    counter = _Counter(case, entries, scale)
+    counter = _ShopCounter(case, entries, scale)
     records = [counter.serve(number, entry) for number, entry in entries.items() if isinstance(entry, Claim)]
     distributed = sum((record.wheat_kg for record in records), NOTHING)
-    received = {n: _net_wheat(entry, scale) for n, entry in entries.items() if isinstance(entry, Receipt)}
+    received = {n: _net_wheat(entry, scale) for n, entry in entries.items() if isinstance(entry, StockReceipt)}
     spoilage = sum((_spoilt_wheat(entry, case.opening_kg, received) for entry in entries.values()), NOTHING)
     closing = case.opening_kg + sum(received.values()) - distributed - spoilage
     traps = [*counter.traps, *_paper_traps(case)]
@@ -53,34 +54,40 @@ def reconcile(case: ShopDay) -> Reconciliation:
     )
 
 
-def _standing_entries(log: tuple[Entry, ...]) -> dict[int, Entry]:
-    """The entries left standing, corrected, by number. Read backwards, each is settled before it acts."""
+def _standing_entries(log: tuple[LogEntry, ...]) -> dict[int, LogEntry]:
+    """The entries left standing, corrected, by number.
+
+    The log is read backwards, so that whatever withdraws or corrects an entry is known before that entry acts.
+    """
     withdrawn: set[int] = set()
     corrections: defaultdict[int, dict[str, str]] = defaultdict(dict)
-    standing: dict[int, Entry] = {}
+    standing: dict[int, LogEntry] = {}
     for number, entry in reversed(list(enumerate(log, 1))):
         if number in withdrawn:
             continue
         if isinstance(entry, Withdrawal):
             withdrawn.add(entry.target)
         elif isinstance(entry, Correction):
-            corrections[entry.target].setdefault(entry.field, corrections[number].get(entry.field, entry.value))
+            value = corrections[number].get(entry.field, entry.value)  # The correction may itself be corrected.
+            corrections[entry.target].setdefault(entry.field, value)  # The latest one wins, and it was read first.
+        elif number in corrections:
+            standing[number] = _corrected(entry, corrections[number])
         else:
-            standing[number] = _corrected(entry, corrections[number]) if number in corrections else entry
+            standing[number] = entry
     return dict(reversed(standing.items()))
 
 
-def _corrected(entry: Entry, values: dict[str, str]) -> Entry:
+def _corrected(entry: LogEntry, values: dict[str, str]) -> LogEntry:
     try:
         return entry.model_validate(entry.model_dump() | values)
     except ValidationError:
         raise UnsolvableError(f"A {entry.kind} cannot be corrected to {values}.") from None
 
 
-class _Counter:
+class _ShopCounter:
     """Serves the claims in the log's order, and remembers what each household has had."""
 
-    def __init__(self, case: ShopDay, entries: dict[int, Entry], scale: Scale) -> None:
+    def __init__(self, case: ShopDay, entries: dict[int, LogEntry], scale: Scale) -> None:
         self.scale = scale
         self.roll = {household.aadhaar: household for household in case.roll}
         if len(self.roll) < len(case.roll):
@@ -95,7 +102,7 @@ class _Counter:
 
     def serve(self, number: int, claim: Claim) -> ClaimRecord:
         household = self.roll.get(claim.aadhaar)
-        card = household or claim
+        card = household or claim  # The roll overrules the dealer, where it knows the household.
         members = card.members - self.deaths[claim.aadhaar]
         ghost = self._ghost_kind(claim, members)
         drawn = self.drawn.get(claim.aadhaar, NOTHING)
@@ -118,7 +125,8 @@ class _Counter:
     def _refusal_kind(self, claim: Claim, ghost: str | None) -> str:
         if ghost:
             return "repeated_ghost" if claim.aadhaar in self.first_names else ghost
-        return "duplicate" if self.first_names.get(claim.aadhaar, claim.name) == claim.name else "respelt_duplicate"
+        first_spelling = self.first_names.get(claim.aadhaar, claim.name)
+        return "duplicate" if first_spelling == claim.name else "respelt_duplicate"
 
     def _decoys(self, claim: Claim, household: Household | None) -> list[str]:
         """What could mislead in a claim that is due something."""
@@ -136,15 +144,17 @@ class _Counter:
         return [kind for kind, found in present.items() if found]
 
 
-def _kg(entry: Receipt | Spoilage) -> Decimal:
+def _kg(entry: StockReceipt | Spoilage) -> Decimal:
     return entry.weight * KG_PER_QUINTAL if entry.unit == "quintal" else entry.weight
 
 
-def _net_wheat(receipt: Receipt, scale: Scale) -> Decimal:
-    return _kg(receipt) - (receipt.bags or 0) * scale.tare_kg if receipt.commodity == "wheat" else NOTHING
+def _net_wheat(receipt: StockReceipt, scale: Scale) -> Decimal:
+    if receipt.commodity != "wheat":
+        return NOTHING
+    return _kg(receipt) - (receipt.bags or 0) * scale.tare_kg
 
 
-def _spoilt_wheat(entry: Entry, opening_kg: Decimal, received: dict[int, Decimal]) -> Decimal:
+def _spoilt_wheat(entry: LogEntry, opening_kg: Decimal, received: dict[int, Decimal]) -> Decimal:
     if isinstance(entry, SpoiltShare):
         base = opening_kg if entry.target is None else received.get(entry.target, NOTHING)
         return (base * entry.percent / 100).quantize(Decimal("0.01"), ROUND_HALF_UP)
@@ -153,13 +163,13 @@ def _spoilt_wheat(entry: Entry, opening_kg: Decimal, received: dict[int, Decimal
 
 def _paper_traps(case: ShopDay) -> Iterator[Trap]:
     if case.circular:
-        yield Trap("circular" if case.circular.effective <= case.day else "circular_not_in_force")
+        yield circular_trap(in_force(case.circular, case.day))
     for number, entry in enumerate(case.log, 1):
         if not isinstance(entry, Claim):
             yield from (Trap(kind, str(number)) for kind in _entry_traps(entry, case))
 
 
-def _entry_traps(entry: Entry, case: ShopDay) -> Iterator[str]:
+def _entry_traps(entry: LogEntry, case: ShopDay) -> Iterator[str]:
     match entry:
         case Withdrawal(target=target):
             withdrawn = case.log[target - 1].kind
@@ -170,9 +180,9 @@ def _entry_traps(entry: Entry, case: ShopDay) -> Iterator[str]:
             yield "notice_not_in_force"
         case SpoiltShare():
             yield "spoilage_share"
-        case Receipt(commodity="rice") | Spoilage(commodity="rice"):
+        case StockReceipt(commodity="rice") | Spoilage(commodity="rice"):
             yield "other_commodity"
-        case Receipt() | Spoilage():
+        case StockReceipt() | Spoilage():
             if entry.unit == "quintal":
                 yield "quintals"
             if isinstance(entry, Spoilage):

@@ -5,12 +5,13 @@ from decimal import Decimal
 from typing import Literal
 
 from clerkbench.core.task import Record
+from clerkbench.tasks.circulars import Circular
 
 STANDING_TARE_G = 50
 CARD_DIGITS = 10
 
 
-class Entry(Record):
+class RegisterEntry(Record):
     number: int
     day: date
     wheat_kg: Decimal
@@ -20,13 +21,13 @@ class Entry(Record):
     cancelled: bool = False
 
 
-class Correction(Record):
+class WeightCorrection(Record):
     entry: int
     grain: Literal["wheat", "rice"]
     kg: Decimal
 
 
-class Card(Record):
+class CardTotals(Record):
     number: str
     head: str
     drawals: int
@@ -34,15 +35,11 @@ class Card(Record):
     rice_kg: Decimal
 
 
-class TareCircular(Record):
-    layout: str
-    number: int
-    issued: date
-    effective: date
+class TareCircular(Circular):
     tare_g: int
 
 
-class Shop(Record):
+class ShopQuarter(Record):
     number: int
     dealer: str
     village: str
@@ -55,8 +52,8 @@ class RegisterCase(Record):
     language: str
     register_layout: str
     portal_layout: str
-    shop: Shop
-    entries: tuple[Entry, ...]
-    corrections: tuple[Correction, ...] = ()
-    cards: tuple[Card, ...]
+    shop: ShopQuarter
+    entries: tuple[RegisterEntry, ...]
+    corrections: tuple[WeightCorrection, ...] = ()
+    cards: tuple[CardTotals, ...]
     circular: TareCircular | None = None

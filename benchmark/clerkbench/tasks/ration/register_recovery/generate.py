@@ -1,4 +1,4 @@
-"""Drafting a register: deal the entries out to cards, add up what the portal holds, then spoil the card column."""
+"""From a draw to a register: deal entries to cards, add up what the portal holds, then spoil the card column."""
 
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -8,14 +8,15 @@ from random import Random
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks import india
+from clerkbench.tasks.circulars import in_force
 from clerkbench.tasks.ration.register_recovery.case import (
     STANDING_TARE_G,
-    Card,
-    Correction,
-    Entry,
+    CardTotals,
     RegisterCase,
-    Shop,
+    RegisterEntry,
+    ShopQuarter,
     TareCircular,
+    WeightCorrection,
 )
 from clerkbench.tasks.search.task import counts_at, draw_counts
 
@@ -33,93 +34,97 @@ CIRCULAR_LAYOUTS = ("order", "memo", "sms", "notice", "letter", "corrigendum", "
 
 
 def draft_register(draw: Draw, size: int) -> Generated[RegisterCase]:
-    rng, plain = draw.rng, draw.difficulty == "easy"
+    rng = draw.rng
+    easy = draw.difficulty == "easy"
     language = draw.language(("hi", "hi-Latn"))
     place = india.draw_place(rng, india.STATES if language == "en" else india.HINDI_STATES)
     shop = _draw_shop(rng, place)
-    days = sorted(
-        shop.first_day + timedelta(rng.randint(0, (shop.last_day - shop.first_day).days)) for _ in range(size)
-    )
-    circular = None if plain else _draw_circular(draw, days[rng.randint(size // 4, size // 2)])
+    quarter_days = (shop.last_day - shop.first_day).days
+    days = sorted(shop.first_day + timedelta(rng.randint(0, quarter_days)) for _ in range(size))
+    circular = None if easy else _draw_circular(draw, days[rng.randint(size // 4, size // 2)])
 
-    book = _Book(rng, circular, rng.choice(LEGIBLE_PERCENT[draw.difficulty]), plain)
+    writer = _RegisterWriter(rng, circular, rng.choice(LEGIBLE_PERCENT[draw.difficulty]), easy)
     owners = _deal(rng, size, _draw_card_numbers(rng, place.state, size))
     # One of the later entries is always weighed in the bag, so that a circular always matters.
     bagged = rng.choice([number for number in range(size // 2 + 1, size + 1) if owners[number - 1]])
     weights = zip(rng.sample(WHEAT_WEIGHTS, size), rng.sample(RICE_WEIGHTS, size), strict=True)
     for number, (day, owner, (wheat, rice)) in enumerate(zip(days, owners, weights, strict=True), start=1):
-        entry = Entry(number=number, day=day, wheat_kg=_kg(wheat), rice_kg=_kg(rice))
-        book.write(entry, owner, in_bag=number == bagged or rng.randrange(100) < 12)
+        entry = RegisterEntry(number=number, day=day, wheat_kg=_kg(wheat), rice_kg=_kg(rice))
+        writer.write(entry, owner, in_bag=number == bagged or rng.randrange(100) < 12)
 
     case = RegisterCase(
         language=language,
         register_layout=draw.layout("sale_register", REGISTER_LAYOUTS),
         portal_layout=draw.layout("portal_report", PORTAL_LAYOUTS),
         shop=shop,
-        entries=tuple(book.entries),
-        corrections=tuple(book.corrections),
-        cards=tuple(book.card(number, _draw_head(rng, place.state)) for number in sorted(book.drawn)),
+        entries=tuple(writer.entries),
+        corrections=tuple(writer.corrections),
+        cards=tuple(writer.card(number, _draw_head(rng, place.state)) for number in sorted(writer.drawn)),
         circular=circular,
     )
-    return Generated(case, book.planted, size)
+    return Generated(case, writer.planted, size)
 
 
 @dataclass
-class _Book:
+class _RegisterWriter:
     rng: Random
     circular: TareCircular | None
     legible_percent: int
-    plain: bool
-    entries: list[Entry] = field(default_factory=list)
-    corrections: list[Correction] = field(default_factory=list)
+    easy: bool  # An easy register has no partly legible card and no miswritten weight.
+    entries: list[RegisterEntry] = field(default_factory=list)
+    corrections: list[WeightCorrection] = field(default_factory=list)
     drawn: dict[str, list[tuple[Decimal, Decimal]]] = field(default_factory=dict)  # Net wheat and rice, by card.
     planted: list[Trap] = field(default_factory=list)
 
-    def write(self, entry: Entry, owner: str | None, in_bag: bool) -> None:
+    def write(self, entry: RegisterEntry, owner: str | None, in_bag: bool) -> None:
         """Enter a sale whose weights are as the scale showed them."""
         if owner is None:
             self.plant("cancelled_entry", entry)
             self.entries.append(entry.model_copy(update={"cancelled": True}))
             return
-        tare = Decimal(self.weigh_bag(entry) if in_bag else 0) / 1000
+        tare_g = self.weigh_bag(entry) if in_bag else 0
+        tare = Decimal(tare_g) / 1000
         self.drawn.setdefault(owner, []).append((entry.wheat_kg - tare, entry.rice_kg - tare))
         written = {"in_bag": in_bag, "card_ending": self.smudge(entry, owner), **self.miswrite(entry)}
         self.entries.append(entry.model_copy(update=written))
 
-    def weigh_bag(self, entry: Entry) -> int:
-        if self.circular and entry.day >= self.circular.effective:
+    def weigh_bag(self, entry: RegisterEntry) -> int:
+        if in_force(self.circular, entry.day):
             self.plant("circular_tare", entry)
             return self.circular.tare_g
         self.plant("bag_tare", entry)
         return STANDING_TARE_G
 
-    def smudge(self, entry: Entry, card: str) -> str:
+    def smudge(self, entry: RegisterEntry, card: str) -> str:
+        """What can still be read of the entry's card number."""
         if self.rng.randrange(100) >= self.legible_percent:
             return ""
-        if self.plain or self.rng.randrange(3):
+        if self.easy or self.rng.randrange(3):
             return card
         self.plant("partial_card", entry)
         return card[-1]
 
-    def miswrite(self, entry: Entry) -> dict[str, Decimal]:
-        if self.plain or self.rng.randrange(100) >= 4:
+    def miswrite(self, entry: RegisterEntry) -> dict[str, Decimal]:
+        """Now and then, a wrong weight to write in the entry. The right one goes into a correction."""
+        if self.easy or self.rng.randrange(100) >= 4:
             return {}
         self.plant("corrected_weight", entry)
         correction = self.rng.choice(
             (
-                Correction(entry=entry.number, grain="wheat", kg=entry.wheat_kg),
-                Correction(entry=entry.number, grain="rice", kg=entry.rice_kg),
+                WeightCorrection(entry=entry.number, grain="wheat", kg=entry.wheat_kg),
+                WeightCorrection(entry=entry.number, grain="rice", kg=entry.rice_kg),
             )
         )
         self.corrections.append(correction)
-        return {f"{correction.grain}_kg": correction.kg + _kg(self.rng.choice((-27, -18, 9, 36, 90, 100, 200)))}
+        slip = _kg(self.rng.choice((-27, -18, 9, 36, 90, 100, 200)))
+        return {f"{correction.grain}_kg": correction.kg + slip}
 
-    def plant(self, kind: str, entry: Entry) -> None:
+    def plant(self, kind: str, entry: RegisterEntry) -> None:
         self.planted.append(Trap(kind, str(entry.number)))
 
-    def card(self, number: str, head: str) -> Card:
+    def card(self, number: str, head: str) -> CardTotals:
         wheat, rice = (sum(weights, Decimal(0)) for weights in zip(*self.drawn[number], strict=True))
-        return Card(number=number, head=head, drawals=len(self.drawn[number]), wheat_kg=wheat, rice_kg=rice)
+        return CardTotals(number=number, head=head, drawals=len(self.drawn[number]), wheat_kg=wheat, rice_kg=rice)
 
 
 def _deal(rng: Random, size: int, cards: list[str]) -> list[str | None]:
@@ -135,12 +140,14 @@ def _draw_card_numbers(rng: Random, state: india.State, at_most: int) -> list[st
 
 
 def _draw_head(rng: Random, state: india.State) -> str:
-    return india.draw_name(rng, state, "female" if rng.randrange(5) else "male", rng.choice(["hindu"] * 5 + ["muslim"]))
+    gender = "female" if rng.randrange(5) else "male"
+    religion = rng.choice(["hindu"] * 5 + ["muslim"])
+    return india.draw_name(rng, state, gender, religion)
 
 
-def _draw_shop(rng: Random, place: india.Place) -> Shop:
+def _draw_shop(rng: Random, place: india.Place) -> ShopQuarter:
     first_day = date(rng.choice((2025, 2026)), rng.choice((1, 4, 7, 10)), 1)
-    return Shop(
+    return ShopQuarter(
         number=rng.randint(1001, 9899),
         dealer=india.draw_name(rng, place.state, "male"),
         village=place.village,

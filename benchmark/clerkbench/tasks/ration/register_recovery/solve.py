@@ -3,7 +3,14 @@
 from decimal import Decimal
 
 from clerkbench.core.task import Trap, UnsolvableError
-from clerkbench.tasks.ration.register_recovery.case import CARD_DIGITS, STANDING_TARE_G, Card, Entry, RegisterCase
+from clerkbench.tasks.circulars import in_force
+from clerkbench.tasks.ration.register_recovery.case import (
+    CARD_DIGITS,
+    STANDING_TARE_G,
+    CardTotals,
+    RegisterCase,
+    RegisterEntry,
+)
 from clerkbench.tasks.search.exact import Group
 from clerkbench.tasks.search.task import Puzzle
 
@@ -22,16 +29,17 @@ def register_puzzle(case: RegisterCase) -> Puzzle:
 def find_traps(case: RegisterCase) -> list[Trap]:
     found = [Trap("corrected_weight", str(correction.entry)) for correction in case.corrections]
     for entry in case.entries:
+        tare_trap = "bag_tare" if _tare_g(case, entry) == STANDING_TARE_G else "circular_tare"
         kinds = {
             "cancelled_entry": entry.cancelled,
             "partial_card": 0 < len(entry.card_ending) < CARD_DIGITS,
-            "bag_tare" if _tare_g(case, entry) == STANDING_TARE_G else "circular_tare": entry.in_bag,
+            tare_trap: entry.in_bag,
         }
         found += [Trap(kind, str(entry.number)) for kind, present in kinds.items() if present]
     return found
 
 
-def _group(card: Card, weights: list[int], owners: list[list[Card]]) -> Group:
+def _group(card: CardTotals, weights: list[int], owners: list[list[CardTotals]]) -> Group:
     """`owners` holds the cards that fit what can be read of each sale's card number."""
     return Group(
         total=_one_number(card.wheat_kg, card.rice_kg),
@@ -41,15 +49,15 @@ def _group(card: Card, weights: list[int], owners: list[list[Card]]) -> Group:
     )
 
 
-def _net_weight(case: RegisterCase, entry: Entry) -> int:
+def _net_weight(case: RegisterCase, entry: RegisterEntry) -> int:
     kg = {"wheat": entry.wheat_kg, "rice": entry.rice_kg}
     kg.update({note.grain: note.kg for note in case.corrections if note.entry == entry.number})
     tare = Decimal(_tare_g(case, entry) if entry.in_bag else 0) / 1000
     return _one_number(kg["wheat"] - tare, kg["rice"] - tare)
 
 
-def _tare_g(case: RegisterCase, entry: Entry) -> int:
-    return case.circular.tare_g if case.circular and entry.day >= case.circular.effective else STANDING_TARE_G
+def _tare_g(case: RegisterCase, entry: RegisterEntry) -> int:
+    return case.circular.tare_g if in_force(case.circular, entry.day) else STANDING_TARE_G
 
 
 def _one_number(wheat_kg: Decimal, rice_kg: Decimal) -> int:
