@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from clerkbench.core.episode import Episode, Grade
     from clerkbench.core.errors import InputError
     from clerkbench.dataset.loading import load
+    from clerkbench.episodes.conversation import reference, tools
     from clerkbench.episodes.generate import generate
     from clerkbench.episodes.grade import grade
     from clerkbench.episodes.render import render
@@ -21,9 +22,11 @@ __all__ = [
     "grade",
     "leaderboard",
     "load",
+    "reference",
     "render",
     "replies",
     "run",
+    "tools",
 ]
 
 _HOMES = {
@@ -33,8 +36,10 @@ _HOMES = {
     "generate": "episodes.generate",
     "grade": "episodes.grade",
     "load": "dataset.loading",
+    "reference": "episodes.conversation",
     "render": "episodes.render",
     "run": "api",
+    "tools": "episodes.conversation",
     "leaderboard": "api",
     "replies": "api",
     "compare": "api",

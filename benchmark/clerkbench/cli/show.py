@@ -19,6 +19,7 @@ def show(
     dataset: BoardDataset = None,
 ) -> None:
     """Print an episode's prompt, right answer, replies and mistakes."""
+    from clerkbench.core.messages import text_of
     from clerkbench.episodes.render import render
     from clerkbench.leaderboards.episode_view import SentPrompts, attempts, find_episode
     from clerkbench.leaderboards.scope import Journal, board_dataset
@@ -35,7 +36,7 @@ def show(
     if warning:
         echo(warning, "yellow")
     for message in messages:
-        _section(f"Prompt ({message['role']})", message["content"])
+        _section(f"Prompt ({message['role']})", text_of(message))
     _section("Right answer", episode.answer)
     for attempt in found:
         _print_attempt(attempt)

@@ -10,10 +10,10 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.jsontext import to_json
 from clerkbench.env.actions import Action, OneField, WholeAnswer, read_action
 from clerkbench.env.reset_arguments import Reset
-from clerkbench.episodes.grade import answer_in, grade
+from clerkbench.episodes.grade import grade, grade_stored
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.grading.keys import fold_key
-from clerkbench.tasks import get_task
+from clerkbench.tasks import one_call_task
 
 TRIES = 3
 # Rewards for single fields, in hundredths so that they add up exactly.
@@ -46,7 +46,7 @@ class LiveEpisode:
         self.done = False
         self._split = asked.split
         self._episode = episode
-        self._task = get_task(episode.task)
+        self._task = one_call_task(episode.task)
         self._case = case_of(episode)
         self._fields = {fold_key(name): name for name in self._task.single_fields(solution_of(episode))}
         self._fixed_fields = _sendable(self._task.observe(self._case, episode.documents))
@@ -122,9 +122,8 @@ class LiveEpisode:
         return action.move
 
     def _take_answer(self, answer: WholeAnswer) -> float:
-        self._grade = grade(self._episode, answer.reply)
-        found = answer_in(self._episode, answer.reply)
-        self._given = found.answer if found else {}
+        self._grade, given = grade_stored(self._episode.task, self._episode.solution, answer.reply)
+        self._given = given or {}
         best_before, self.score = self.score, max(self.score, self._grade.score)
         self.done = self._grade.passed
         return self.score - best_before

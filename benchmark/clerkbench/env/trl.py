@@ -7,11 +7,10 @@ from typing import Any
 from datasets import Dataset
 
 from clerkbench.core.episode import DIFFICULTIES
-from clerkbench.core.messages import Message
 from clerkbench.dataset.parts import to_row
 from clerkbench.dataset.selection import Names, Selection, in_turn
-from clerkbench.env.stored import grade_stored
 from clerkbench.episodes.generate import generate
+from clerkbench.episodes.grade import TextOrConversation, grade_stored
 from clerkbench.tasks import TASK_NAMES
 
 
@@ -24,8 +23,7 @@ def training_dataset(task: Names = None, difficulty: Names = None, episodes: int
 
 
 def reward(
-    completions: Sequence[str | Sequence[Message]], task: Sequence[str], solution: Sequence[str], **_: Any
+    completions: Sequence[TextOrConversation], task: Sequence[str], solution: Sequence[str], **_: Any
 ) -> list[float]:
     """Each completion's score, from 0 to 1. The trainer passes `task` and `solution` from the dataset's columns."""
-    texts = (text if isinstance(text, str) else text[-1].get("content") or "" for text in completions)
-    return [grade_stored(*row).score for row in zip(task, solution, texts, strict=True)]
+    return [grade_stored(*row).grade.score for row in zip(task, solution, completions, strict=True)]

@@ -9,7 +9,7 @@ from clerkbench.core.episode import Episode
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.messages import Message, Request, Tool, ToolCall
 from clerkbench.core.task import AgentTask, Move, ToolError
-from clerkbench.episodes.render import first_messages
+from clerkbench.episodes.render import first_messages, render
 from clerkbench.episodes.stored import case_of, check_episode, solution_of
 from clerkbench.grading.loosejson import parse_strict
 from clerkbench.tasks import get_task
@@ -25,17 +25,16 @@ def next_request(episode: Episode, conversation: Sequence[Message] = ()) -> Requ
     task = get_task(episode.task)
     if not isinstance(task, AgentTask):
         return None if messages[-1]["role"] == "assistant" else Request(messages, [])
-    replay = Replay(task, episode, messages)
+    replay = Replay(task, case_of(episode), solution_of(episode), messages)
     return None if replay.ended else Request(replay.messages, replay.tools)
 
 
 class Replay:
     """An agent's messages, played in order against fresh tools."""
 
-    def __init__(self, task: AgentTask[Any, Any], episode: Episode, conversation: Sequence[Message]) -> None:
-        case = case_of(episode)
+    def __init__(self, task: AgentTask[Any, Any], case: Any, solution: Any, conversation: Sequence[Message]) -> None:
         self.tools = task.tools(case)
-        self.toolbox = task.toolbox(case, solution_of(episode))
+        self.toolbox = task.toolbox(case, solution)
         self.max_calls = task.max_calls(case)
         self.calls = 0
         self.out_of_turns = False
@@ -85,6 +84,15 @@ def tools(episode: Episode) -> list[Tool]:
     check_episode(episode)
     task = get_task(episode.task)
     return task.tools(case_of(episode)) if isinstance(task, AgentTask) else []
+
+
+def reference(episode: Episode) -> list[Message]:
+    """A whole conversation that scores 1: the prompt, the model's messages and the tools' results."""
+    messages = [*render(episode), *reference_turns(episode)]
+    task = get_task(episode.task)
+    if isinstance(task, AgentTask):
+        return Replay(task, case_of(episode), solution_of(episode), messages).messages
+    return messages
 
 
 def reference_turns(episode: Episode) -> list[Message]:

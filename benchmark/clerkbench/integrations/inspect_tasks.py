@@ -7,8 +7,7 @@ from inspect_ai.scorer import Score, Scorer, Target, grouped, mean, scorer, stde
 from inspect_ai.solver import TaskState, generate
 
 from clerkbench.core.episode import Episode
-from clerkbench.env.stored import grade_stored
-from clerkbench.episodes.grade import GRADER_VERSION
+from clerkbench.episodes.grade import grade_stored, grader_version
 from clerkbench.tasks import TASK_NAMES
 
 # The model's own failures score 0 whatever the text holds, as they do on a ClerkBench board.
@@ -26,7 +25,7 @@ def exact_grader() -> Scorer:
     async def score(state: TaskState, target: Target) -> Score:
         if state.output.choices and (failure := _FAILURES.get(state.output.stop_reason)):
             return Score(value={"score": 0.0, "passed": 0.0}, explanation=failure, metadata={"outcome": failure})
-        grade = grade_stored(state.metadata["task"], state.metadata["solution"], state.output.completion)
+        grade = grade_stored(state.metadata["task"], state.metadata["solution"], state.output.completion).grade
         return Score(
             value={"score": grade.score, "passed": float(grade.passed)},
             explanation="\n".join(f"{m.where}: {m.kind}; expected {m.expected}, got {m.got}" for m in grade.mistakes),
@@ -57,7 +56,8 @@ def _register(name: str) -> None:
         from clerkbench.dataset.loading import load  # Inspect imports this module on every start, whatever it runs.
 
         samples = [_sample(episode) for episode in load(name, difficulty, split, limit, dataset)]
-        return Task(MemoryDataset(samples, name), solver=generate(), scorer=exact_grader(), version=GRADER_VERSION)
+        version = grader_version([name])
+        return Task(MemoryDataset(samples, name), solver=generate(), scorer=exact_grader(), version=version)
 
 
 for _name in TASK_NAMES:

@@ -12,7 +12,7 @@ from uuid import UUID
 import yaml
 
 from clerkbench.core.errors import InputError
-from clerkbench.episodes.grade import GRADER_VERSION
+from clerkbench.episodes.grade import grader_version
 from clerkbench.journal.records import Entry
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.files import slug
@@ -97,7 +97,7 @@ def _settings(board: Board, entry: Entry) -> dict[str, str]:
     return {
         "dataset": board.scope.dataset.manifest.label,
         "prompts": entry.prompts[:8] if entry.prompts else "dataset",
-        "grader": str(GRADER_VERSION),
+        "grader": str(grader_version(task for task, _ in board.scope.cell_names)),
         "repeats": str(entry.repeats),
         "params": json.dumps(entry.params, sort_keys=True),
     }

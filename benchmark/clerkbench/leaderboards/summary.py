@@ -7,7 +7,7 @@ import pandas as pd
 
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.terminal import dollars
-from clerkbench.episodes.grade import GRADER_VERSION
+from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.scorecards import MODEL_FAILURES
 from clerkbench.leaderboards.text import markdown_text, percent, score_text
@@ -62,7 +62,7 @@ def markdown(board: Board) -> str:
     lines = [list(table.columns), rule, *(map(markdown_text, row) for row in table.to_numpy())]
     paragraphs = [
         "# ClerkBench leaderboard",
-        markdown_text(f"{board.scope}. Grader version {GRADER_VERSION}."),
+        markdown_text(f"{board.scope}. Grader version {grader_version(task for task, _ in board.scope.cell_names)}."),
         "\n".join(f"| {' | '.join(cells)} |" for cells in lines),
         *map(markdown_text, remarks(board)),
     ]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.terminal import count
-from clerkbench.episodes.grade import GRADER_VERSION
+from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import MODEL_FAILURES, REPLY_COLUMNS, REPLY_DECIMALS, UNSCORED, Scorecard
 from clerkbench.leaderboards.statistics import ALPHA, Design, Floats, Integers, Interval, holm, pass_every_try
@@ -123,7 +123,7 @@ def _provenance(scorecard: Scorecard) -> dict[str, Any]:
         "dataset": scorecard.scope.dataset.manifest.label,
         "selection": str(scorecard.scope.selection),
         "prompts": entry.prompts[:8] if entry.prompts else "dataset",
-        "grader": GRADER_VERSION,
+        "grader": grader_version(task for task, _ in scorecard.scope.cell_names),
         "model_id": one_line(entry.model),
         "params": json.dumps(entry.params, sort_keys=True),
         "first_reply": times.min()[:10] if len(times) else "",

@@ -5,8 +5,8 @@ from functools import cache
 from importlib import import_module
 from typing import Any
 
-from clerkbench.core.errors import one_of
-from clerkbench.core.task import Record, Task
+from clerkbench.core.errors import InputError, one_of
+from clerkbench.core.task import AgentTask, OneCallTask, Record, Task
 from clerkbench.grading.values import ValueKind
 
 _MODULES = {
@@ -25,8 +25,17 @@ DEFAULT_TASK = "invoice_extraction"  # What a reset that names no task plays.
 
 
 @cache
-def get_task(name: str) -> Task[Any, Any]:
-    task: Task[Any, Any] = import_module(f"clerkbench.tasks.{_MODULES[one_of('task', name, TASK_NAMES)]}").TASK
+def get_task(name: str) -> OneCallTask[Any, Any] | AgentTask[Any, Any]:
+    module = import_module(f"clerkbench.tasks.{_MODULES[one_of('task', name, TASK_NAMES)]}")
+    task: OneCallTask[Any, Any] | AgentTask[Any, Any] = module.TASK
+    return task
+
+
+def one_call_task(name: str) -> OneCallTask[Any, Any]:
+    """For callers that cannot play an agent task."""
+    task = get_task(name)
+    if isinstance(task, AgentTask):
+        raise InputError(f"{task.name} is played with tools, not answered in one call.")
     return task
 
 

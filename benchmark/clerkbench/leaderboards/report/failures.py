@@ -5,6 +5,7 @@ import shlex
 from itertools import chain, zip_longest
 from typing import NamedTuple
 
+from clerkbench.core.messages import text_of
 from clerkbench.core.task import TRAP_TAG
 from clerkbench.core.terminal import printable
 from clerkbench.leaderboards.board import Board
@@ -76,7 +77,7 @@ def _item(scorecard: Scorecard, failure: Failure, texts: _Texts, prompts: SentPr
             "mistakeCount": failure.mistake_count,
             "reply": printable(failure.reply),
             "answer": texts.number(episode.answer),
-            "prompt": [(message["role"], texts.number(message["content"])) for message in messages],
+            "prompt": [(message["role"], texts.number(text_of(message))) for message in messages],
             "warning": warning,
             "command": printable(shlex.join(["clerkbench", "show", episode.id, "--model", scorecard.name])),
         }

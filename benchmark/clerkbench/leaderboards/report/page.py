@@ -7,7 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from clerkbench.core.terminal import count, dollars
-from clerkbench.episodes.grade import GRADER_VERSION
+from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards import text
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.report import charts
@@ -40,7 +40,7 @@ def report_page(board: Board, include_private: bool = False) -> bytes:
         scope=board.scope,
         rows=rows,
         rank_rule=RANK_RULE,
-        grader=GRADER_VERSION,
+        grader=grader_version(task for task, _ in board.scope.cell_names),
         outcomes=(*MODEL_FAILURES, *UNSCORED),
         heat=charts.heat_map(board),
         costs=charts.cost_chart(rows),
