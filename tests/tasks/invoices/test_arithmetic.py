@@ -5,12 +5,12 @@ from decimal import Decimal as D
 
 import pytest
 
-from clerkbench.tasks.invoices.arithmetic import Adjustment, Invoice, Line
-from clerkbench.tasks.invoices.terms import Terms
+from clerkbench.tasks.invoices.arithmetic import Adjustment, GoodsLine, Invoice
+from clerkbench.tasks.invoices.terms import PaymentTerms
 
 
 def line(quantity, price, rate, **more):
-    return Line(code="X1", description="Goods", unit="piece", quantity=quantity, price=price, rate=rate, **more)
+    return GoodsLine(code="X1", description="Goods", unit="piece", quantity=quantity, price=price, rate=rate, **more)
 
 
 def test_tax_is_rounded_once_a_rate_and_halves_go_up():
@@ -47,10 +47,10 @@ def test_a_credit_note_undoes_its_invoice_even_on_a_half():
 @pytest.mark.parametrize(
     ("terms", "issued", "due"),
     [
-        (Terms(days=30), date(2026, 1, 31), date(2026, 3, 2)),
-        (Terms(days=30, discount_percent=2, discount_days=10), date(2026, 1, 1), date(2026, 1, 31)),
-        (Terms(days=10, from_month_end=True), date(2028, 2, 1), date(2028, 3, 10)),
-        (Terms(days=10, from_month_end=True), date(2026, 12, 31), date(2027, 1, 10)),
+        (PaymentTerms(days=30), date(2026, 1, 31), date(2026, 3, 2)),
+        (PaymentTerms(days=30, discount_percent=2, discount_days=10), date(2026, 1, 1), date(2026, 1, 31)),
+        (PaymentTerms(days=10, from_month_end=True), date(2028, 2, 1), date(2028, 3, 10)),
+        (PaymentTerms(days=10, from_month_end=True), date(2026, 12, 31), date(2027, 1, 10)),
     ],
 )
 def test_due_dates(terms, issued, due):
@@ -59,5 +59,5 @@ def test_due_dates(terms, issued, due):
 
 @pytest.mark.parametrize(("day", "payable"), [(11, "98.24"), (12, "100.25")])
 def test_an_early_payment_discount_lasts_through_its_last_day(day, payable):
-    terms = Terms(days=30, discount_percent=2, discount_days=10)
+    terms = PaymentTerms(days=30, discount_percent=2, discount_days=10)
     assert terms.payable(D("100.25"), date(2026, 1, 1), date(2026, 1, day)) == D(payable)

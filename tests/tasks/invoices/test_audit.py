@@ -11,20 +11,20 @@ import clerkbench
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.episodes.generate import make_episode
-from clerkbench.tasks.invoices.arithmetic import Line
+from clerkbench.tasks.invoices.arithmetic import GoodsLine
 from clerkbench.tasks.invoices.audit.bill import Bill, Charges
 from clerkbench.tasks.invoices.audit.case import AuditCase
 from clerkbench.tasks.invoices.audit.solve import audit
 from clerkbench.tasks.invoices.audit.task import TASK
-from clerkbench.tasks.invoices.audit.three_way import Delivery, EarlierBilling, OrderFile, Receipt
-from clerkbench.tasks.invoices.changes import ChangeNote
+from clerkbench.tasks.invoices.change_notes import ChangeNote
 from clerkbench.tasks.invoices.circular import Circular
+from clerkbench.tasks.invoices.house_style import HouseStyle
 from clerkbench.tasks.invoices.office import Office
 from clerkbench.tasks.invoices.parties import Firm
-from clerkbench.tasks.invoices.style import Style
+from clerkbench.tasks.invoices.three_way import Delivery, EarlierBilling, GoodsReceipt, OrderFile
 
 DAY = date(2026, 3, 10)
-STYLE = Style(country="IN", language="en", money_pattern="₹{}", date_pattern="{d} {month} {y}")
+STYLE = HouseStyle(country="IN", language="en", money_pattern="₹{}", date_pattern="{d} {month} {y}")
 OFFICE = Office(style=STYLE, layout="markdown", voice=1)
 FIRM = Firm(name="Amaltas Traders", street="1, Ring Road", town="Pune", state="Maharashtra", tax_id="27")
 CIRCULAR = Circular(voice="memo", number=1, dated=DAY, effective=DAY, figures={"rate_B": 6, "price_tolerance": 1})
@@ -32,7 +32,7 @@ PLACES = ("line 1", "line 2", "net", "taxable A", "tax A", "taxable B", "tax B",
 
 
 def line(code, quantity, price, **more):
-    return Line(code=code, description="Goods", unit="piece", quantity=quantity, price=price, rate=0, **more)
+    return GoodsLine(code=code, description="Goods", unit="piece", quantity=quantity, price=price, rate=0, **more)
 
 
 def case(first, second, printed=None, order=None, regime="CGST+SGST", rate_b=6):
@@ -95,7 +95,7 @@ def receipt(order_number, days_late, *rows):
         Delivery(code=code, description="Goods", unit="piece", pack=pack, delivered=delivered, rejected=rejected)
         for code, pack, delivered, rejected in rows
     ]
-    return Receipt(number="GR", order_number=order_number, dated=DAY + timedelta(days_late), deliveries=deliveries)
+    return GoodsReceipt(number="GR", order_number=order_number, dated=DAY + timedelta(days_late), deliveries=deliveries)
 
 
 # Of A1, 24 + 48 were accepted and 24 billed, which leaves 4 cases of 12 at 12 x 10. All of B1 has been billed.

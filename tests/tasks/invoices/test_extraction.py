@@ -13,11 +13,12 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.episodes.generate import draw_episode, make_episode
 from clerkbench.episodes.stored import case_of, solution_of
-from clerkbench.tasks.invoices.arithmetic import Adjustment, Invoice, Line
-from clerkbench.tasks.invoices.changes import ChangeNote
+from clerkbench.tasks.invoices.arithmetic import Adjustment, GoodsLine, Invoice
+from clerkbench.tasks.invoices.change_notes import ChangeNote
 from clerkbench.tasks.invoices.extraction.case import own_case
+from clerkbench.tasks.invoices.extraction.solve import right_values
 from clerkbench.tasks.invoices.extraction.task import TASK
-from clerkbench.tasks.invoices.terms import Terms
+from clerkbench.tasks.invoices.terms import PaymentTerms
 
 DAY = date(2026, 3, 10)
 
@@ -40,14 +41,14 @@ def paper(difficulty, figures, effective, **facts):
         ("standard", False, DAY + timedelta(1), date(2026, 4, 9)),
         ("standard", True, DAY + timedelta(1), date(2026, 4, 11)),
         ("standard", True, DAY, date(2026, 3, 29)),
-        (Terms(days=10, from_month_end=True), True, DAY, date(2026, 4, 15)),
+        (PaymentTerms(days=10, from_month_end=True), True, DAY, date(2026, 4, 15)),
         (date(2026, 4, 1), True, DAY, date(2026, 4, 1)),
         (None, True, DAY, None),
     ],
 )
 def test_a_statements_due_date(due, by_post, effective, expected):
     figures = {"standard_days": D(14), "postal_days": D(5)}
-    assert paper("medium", figures, effective, due=due, by_post=by_post).values()["DueDate"] == expected
+    assert right_values(paper("medium", figures, effective, due=due, by_post=by_post))["DueDate"] == expected
 
 
 @pytest.mark.parametrize(
@@ -63,8 +64,8 @@ def test_an_order_stands_as_its_counting_notes_leave_it(effective, expected):
     def note(number, day, kind, item, figure=0, agreed=True):
         return ChangeNote(number=number, dated=DAY + timedelta(day), agreed=agreed, kind=kind, item=item, figure=figure)
 
-    gin = Line(code="G", description="Gin", unit="bottle", quantity=10, price=10, rate=20, duty=2)
-    tea = Line(code="T", description="Tea", unit="bag", quantity=5, price=4, rate=5)
+    gin = GoodsLine(code="G", description="Gin", unit="bottle", quantity=10, price=10, rate=20, duty=2)
+    tea = GoodsLine(code="T", description="Tea", unit="bag", quantity=5, price=4, rate=5)
     invoice = Invoice(regime="VAT", lines=[gin, tea], adjustments=[Adjustment(reason="freight", amount=15, rate=20)])
     notes = [
         note("1", 10, "quantity", "G", 20),
@@ -76,7 +77,7 @@ def test_an_order_stands_as_its_counting_notes_leave_it(effective, expected):
         note("7", 16, "withdraw", "1"),
     ]
     figures = {"change_days": D(15), "lead_days": D(30)}
-    values = paper("hard", figures, effective, invoice=invoice, notes=notes, shipment="standard").values()
+    values = right_values(paper("hard", figures, effective, invoice=invoice, notes=notes, shipment="standard"))
     assert tuple(values[name] for name in ("ShipmentDate", "NetAmount", "ExciseDuty", "VAT", "Total")) == expected
 
 
@@ -87,10 +88,11 @@ def test_values_are_right_in_the_documents_own_spelling(difficulty):
         style = case.paper.office.style
         spellings = {date: style.day, D: style.money}
         given = {
-            name: spellings.get(type(value), lambda same: same)(value) for name, value in case.paper.values().items()
+            name: spellings.get(type(value), lambda same: same)(value)
+            for name, value in right_values(case.paper).items()
         }
         if given.get("Terms"):
-            given["Terms"] = dict(TASK.view(case)["sheet"].facts)[case.paper.office.say("terms")]
+            given["Terms"] = dict(TASK.view(case)["sheet"].facts)[case.paper.office.phrase("terms")]
         assert clerkbench.grade(episode, json.dumps(given)).mistakes == ()
 
 

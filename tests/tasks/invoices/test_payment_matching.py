@@ -10,13 +10,13 @@ import pytest
 import clerkbench
 from clerkbench.core.task import UnsolvableError
 from clerkbench.episodes.generate import make_episode
+from clerkbench.tasks.invoices.house_style import draw_house_style
 from clerkbench.tasks.invoices.parties import draw_firms
 from clerkbench.tasks.invoices.payment_matching.case import Allowances, CreditCircular, OpenItem, Payment, PaymentCase
 from clerkbench.tasks.invoices.payment_matching.task import TASK
-from clerkbench.tasks.invoices.style import draw_style
-from clerkbench.tasks.invoices.terms import Terms
+from clerkbench.tasks.invoices.terms import PaymentTerms
 
-NET, TWO_TEN = Terms(days=30), Terms(days=30, discount_percent=2, discount_days=10)
+NET, TWO_TEN = PaymentTerms(days=30), PaymentTerms(days=30, discount_percent=2, discount_days=10)
 RIGHT = {"TX1": ["INV-10001", "INV-10002"], "TX2": ["INV-10003", "CN-10004", "INV-10015"]}
 
 
@@ -26,7 +26,7 @@ def item(number, day, amount, terms=NET, **marks):
 
 SUPPLIER, CUSTOMER = draw_firms(Random(0), "GB", 2)
 CASE = PaymentCase(
-    style=draw_style(Random(0), "GB"),
+    style=draw_house_style(Random(0), "GB"),
     items_layout="table",
     statement_layout="table",
     supplier=SUPPLIER,

@@ -26,7 +26,7 @@ def add_up(amounts: Iterable[Decimal]) -> Decimal:
     return sum(amounts, ZERO)
 
 
-class Line(Record):
+class GoodsLine(Record):
     code: str
     description: str
     quantity: Decimal
@@ -76,7 +76,7 @@ class Totals:
 
 class Invoice(Record):
     regime: Regime
-    lines: tuple[Line, ...]
+    lines: tuple[GoodsLine, ...]
     adjustments: tuple[Adjustment, ...] = ()
     prepaid: Decimal = ZERO
     round_off: Decimal = ZERO

@@ -43,8 +43,10 @@ class Circular(Record):
             "voice": self.voice,
             "number": f"{self.number}/{self.dated.year}",
             "dated": office.day_in_words(self.dated),
-            "scope": office.say("in_force", documents=office.say(documents), day=office.day_in_words(self.effective)),
-            "changes": [office.say(name, value=office.style.number(value)) for name, value in self.figures.items()],
+            "scope": office.phrase(
+                "in_force", documents=office.phrase(documents), day=office.day_in_words(self.effective)
+            ),
+            "changes": [office.phrase(name, value=office.style.number(value)) for name, value in self.figures.items()],
         }
 
 

@@ -5,10 +5,24 @@ from datetime import date, timedelta
 from decimal import Decimal
 from importlib.resources import files
 from random import Random
+from typing import NamedTuple
 
-from clerkbench.tasks.invoices.arithmetic import Adjustment, Line, Regime, add_up
+from clerkbench.tasks.invoices.arithmetic import Adjustment, GoodsLine, Regime, add_up
+from clerkbench.tasks.invoices.house_style import HouseStyle
 from clerkbench.tasks.invoices.parties import Country
-from clerkbench.tasks.invoices.style import Style
+
+
+class _Article(NamedTuple):
+    """A row of goods.toml."""
+
+    english: str
+    german: str
+    french: str
+    unit: str
+    cents: int  # Its usual price.
+    tax_class: str
+    duty_cents: int
+
 
 _TRADES = tomllib.loads(files(__package__).joinpath("goods.toml").read_text(encoding="utf-8"))
 _RUPEES_PER_DOLLAR = 40  # At local prices.
@@ -31,37 +45,37 @@ def regime_for(country: Country, supplier_state: str, place_of_supply: str) -> R
 
 
 def draw_lines(
-    rng: Random, style: Style, count: int, *, most: int = 24, mixed: bool = False, excise: bool = False
-) -> list[Line]:
+    rng: Random, style: HouseStyle, count: int, *, most: int = 24, mixed: bool = False, excise: bool = False
+) -> list[GoodsLine]:
     """Up to 14 lines of one trade if `mixed`, which has both tax classes; else up to 8, all of class A."""
-    goods = _TRADES["drinks" if excise else rng.choice(("catering", "office", "farm"))]
-    standard, reduced = ([item for item in goods if item[5] == tax_class] for tax_class in "AB")
-    cheap = rng.randint(max(1, count - len(standard)), min(len(reduced), count - 2)) if mixed else 0
-    chosen = rng.sample(standard, count - cheap) + rng.sample(reduced, cheap)
+    trade = "drinks" if excise else rng.choice(("catering", "office", "farm"))
+    articles = [_Article(*row) for row in _TRADES[trade]]
+    standard = [article for article in articles if article.tax_class == "A"]
+    reduced = [article for article in articles if article.tax_class == "B"]
+    reduced_count = rng.randint(max(1, count - len(standard)), min(len(reduced), count - 2)) if mixed else 0
+    chosen = rng.sample(standard, count - reduced_count) + rng.sample(reduced, reduced_count)
     rng.shuffle(chosen)
     prefix = "".join(rng.sample("BCDFGHKLMNPRTVW", 2))
     return [
-        Line(
+        GoodsLine(
             code=f"{prefix}{serial}",
-            description={"de": german, "fr": french}.get(style.language, english),
+            description={"de": article.german, "fr": article.french}.get(style.language, article.english),
             quantity=Decimal(rng.randint(2, most)),
-            unit=unit,
-            price=draw_money(rng, style, cents * 8 // 10, cents * 13 // 10),
-            rate=TAX_RATES[style.country][tax_class],
-            duty=Decimal(duty).scaleb(-2),
+            unit=article.unit,
+            price=draw_money(rng, style, article.cents * 8 // 10, article.cents * 13 // 10),
+            rate=TAX_RATES[style.country][article.tax_class],
+            duty=Decimal(article.duty_cents).scaleb(-2),
         )
-        for serial, (english, german, french, unit, cents, tax_class, duty) in zip(
-            rng.sample(range(100, 1000), count), chosen, strict=True
-        )
+        for serial, article in zip(rng.sample(range(100, 1000), count), chosen, strict=True)
     ]
 
 
-def draw_money(rng: Random, style: Style, least_cents: int, most_cents: int) -> Decimal:
+def draw_money(rng: Random, style: HouseStyle, least_cents: int, most_cents: int) -> Decimal:
     scale = _RUPEES_PER_DOLLAR if style.country == "IN" else 1
     return Decimal(rng.randint(least_cents * scale, most_cents * scale)).scaleb(-2)
 
 
-def draw_adjustments(rng: Random, style: Style, lines: list[Line]) -> tuple[Adjustment, ...]:
+def draw_adjustments(rng: Random, style: HouseStyle, lines: list[GoodsLine]) -> tuple[Adjustment, ...]:
     """Perhaps a charge and perhaps an allowance, both of class A, and the allowance small beside its goods."""
     rate = TAX_RATES[style.country]["A"]
     goods = add_up(line.amount for line in lines if line.rate == rate)

@@ -8,7 +8,7 @@ from clerkbench.core.task import Record
 from clerkbench.tasks.invoices.arithmetic import percent_of
 
 
-class Terms(Record):
+class PaymentTerms(Record):
     days: int  # 0 is due on receipt.
     discount_percent: int = 0
     discount_days: int = 0
@@ -44,11 +44,11 @@ _WORDINGS = {
 }
 
 
-def draw_terms(rng: Random, *, discount: bool = False) -> Terms:
+def draw_terms(rng: Random, *, discount: bool = False) -> PaymentTerms:
     if discount:
         days = rng.choice((30, 45, 60))
-        return Terms(days=days, discount_percent=rng.randint(1, 3), discount_days=rng.choice((7, 10, 14, 15)))
-    return Terms(days=rng.choice((7, 10, 14, 15, 20, 21, 30, 45, 60, 90)))
+        return PaymentTerms(days=days, discount_percent=rng.randint(1, 3), discount_days=rng.choice((7, 10, 14, 15)))
+    return PaymentTerms(days=rng.choice((7, 10, 14, 15, 20, 21, 30, 45, 60, 90)))
 
 
 def _month_end(day: date) -> date:

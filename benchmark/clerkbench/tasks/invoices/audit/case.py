@@ -5,16 +5,21 @@ from typing import Literal, NamedTuple
 
 from clerkbench.core.episode import Answer
 from clerkbench.core.task import Record, Solution
+from clerkbench.tasks.invoices.arithmetic import GoodsLine
 from clerkbench.tasks.invoices.audit.bill import Bill
-from clerkbench.tasks.invoices.audit.three_way import OrderFile
 from clerkbench.tasks.invoices.circular import Circular
 from clerkbench.tasks.invoices.goods import TAX_RATES
+from clerkbench.tasks.invoices.three_way import Match, OrderFile
 
 
 class AuditCase(Record):
     bill: Bill
     circular: Circular | None = None  # With none, the printed rates and discounts are taken as right.
     order: OrderFile | None = None
+
+    def match(self, line: GoodsLine) -> Match | None:
+        """What the order's papers allow for this line; None if no order has these goods."""
+        return self.order.match(line, self.bill.order_number, self.bill.dated) if self.order else None
 
     def rules(self) -> dict[str, Decimal]:
         """The figures in force on the invoice's date."""

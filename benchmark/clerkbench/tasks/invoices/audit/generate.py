@@ -7,30 +7,35 @@ from random import Random
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
-from clerkbench.tasks.invoices.arithmetic import ZERO, Line, add_up, percent_of, to_cents
+from clerkbench.tasks.invoices.arithmetic import ZERO, GoodsLine, add_up, percent_of, to_cents
 from clerkbench.tasks.invoices.audit.bill import Bill, BilledLine, Charges, TaxClass, line_place, tax_place
 from clerkbench.tasks.invoices.audit.case import AuditCase
-from clerkbench.tasks.invoices.audit.generate_order import MATCH_FAULTS, History
+from clerkbench.tasks.invoices.audit.generate_order import MATCH_FAULTS, OrderHistory
 from clerkbench.tasks.invoices.audit.solve import arithmetic_kind, audit, volume_discount
-from clerkbench.tasks.invoices.audit.three_way import OrderFile
 from clerkbench.tasks.invoices.circular import STANDING, Circular, circular_trap, draw_circular
 from clerkbench.tasks.invoices.goods import TAX_RATES, draw_adjustments, draw_day, draw_lines, draw_serials, regime_for
 from clerkbench.tasks.invoices.office import draw_office
 from clerkbench.tasks.invoices.parties import draw_firms
 from clerkbench.tasks.invoices.terms import draw_terms
+from clerkbench.tasks.invoices.three_way import OrderFile
 
 LEAST_ERROR = 1  # In whole currency units, which no way of rounding can explain.
 _CLASSES: tuple[TaxClass, ...] = ("A", "B")
 
 
-def draw_audit_case(draw: Draw) -> Generated[AuditCase]:
+def generate_case(draw: Draw) -> Generated[AuditCase]:
     clean = _is_clean(draw)
     while True:
-        draft = _Draft(draw)
-        {"easy": draft.easy, "medium": draft.medium, "hard": draft.hard}[draw.difficulty](clean)
-        case = draft.finish()
+        builder = _CaseBuilder(draw)
+        if draw.difficulty == "easy":
+            builder.easy(clean)
+        elif draw.difficulty == "medium":
+            builder.medium(clean)
+        else:
+            builder.hard(clean)
+        case = builder.finish()
         if _errors_stand_out(case):
-            return Generated(case, [Trap("clean"), *draft.planted] if clean else draft.planted)
+            return Generated(case, [Trap("clean"), *builder.planted] if clean else builder.planted)
 
 
 def _is_clean(draw: Draw) -> bool:
@@ -49,7 +54,9 @@ def _errors_stand_out(case: AuditCase) -> bool:
     return all(abs(case.bill.printed[place] - right[place]) >= LEAST_ERROR for place in places)
 
 
-class _Draft:
+class _CaseBuilder:
+    """One try at a case: a tier's method chooses the goods and the faults, and `finish` writes the invoice."""
+
     def __init__(self, draw: Draw) -> None:
         self.draw, self.rng = draw, draw.rng
         rng = self.rng
@@ -62,7 +69,7 @@ class _Draft:
         self.regime = regime_for(self.style.country, self.supplier.state, self.place_of_supply)
         self.earlier_number, self.number = draw_serials(rng, rng.choice(("INV", "SI", "TX")), self.dated, 2)
         self.order_numbers = rng.sample(draw_serials(rng, "PO", self.dated, 2), 2)
-        self.lines: list[Line] = []
+        self.lines: list[GoodsLine] = []
         self.rates: dict[TaxClass, Decimal] = {}
         self.other_rates: dict[TaxClass, Decimal] = {}  # What a supplier who misreads the circular would charge.
         self.circular: Circular | None = None
@@ -78,7 +85,8 @@ class _Draft:
     def medium(self, clean: bool) -> None:
         rng = self.rng
         changed = {"volume_quantity": rng.choice((25, 30, 50)), "volume_percent": rng.choice((3, 4, 8, 10))}
-        rules, other_rules = self._issue_circular(dict([rng.choice(list(changed.items()))]))
+        figure = rng.choice(list(changed))
+        rules, other_rules = self._issue_circular({figure: changed[figure]})
         excise = self.style.country != "IN" and rng.randrange(3) == 0
         lines = draw_lines(rng, self.style, rng.randint(5, 9), most=60, mixed=True, excise=excise)
         self.lines = [line.model_copy(update={"discount": volume_discount(line, rules)}) for line in lines]
@@ -89,7 +97,11 @@ class _Draft:
         if clean:
             return
         faults = ["line", "line", "discount", "discount", "rate", "rate", "net", "taxable", "tax", "total"]
-        faults += ["type"] * 4 * (self.style.country == "IN") + ["excise"] * 2 * excise + ["amount"]
+        if self.style.country == "IN":
+            faults += ["type"] * 4
+        if excise:
+            faults += ["excise"] * 2
+        faults.append("amount")
         for fault in dict.fromkeys(rng.sample(faults, rng.choice((1, 2, 2, 3, 3)))):
             if fault == "discount":
                 self._misapply_discount(other_rules)
@@ -99,7 +111,7 @@ class _Draft:
     def hard(self, clean: bool) -> None:
         rng = self.rng
         rules, other_rules = self._issue_circular({"price_tolerance": rng.choice((1, 3, 4, 5))})
-        history = History(rng, self.dated, (rules["price_tolerance"], other_rules["price_tolerance"]))
+        history = OrderHistory(rng, self.dated, (rules["price_tolerance"], other_rules["price_tolerance"]))
         lines = draw_lines(rng, self.style, rng.randint(8, 11), mixed=True)
         # The first line is sound and eventful, so that no paper of the file is ever empty.
         twists = ["", *rng.sample(("tolerated_price", "tolerated_price", "", ""), 2)]
@@ -108,11 +120,16 @@ class _Draft:
         billed = [(history.bill(line, twists[at], eventful=at == 0), twists[at]) for at, line in enumerate(lines)]
         for at, (line, twist) in enumerate(rng.sample(billed, len(billed))):
             self.lines.append(line)
-            self.planted += [Trap(kind, line_place(at)) for kind in (twist, "pack_size" * (line.pack > 1)) if kind]
-        self.order = history.file(self.draw, self.office, self.order_numbers, self.earlier_number)
+            if twist:
+                self.planted.append(Trap(twist, line_place(at)))
+            if line.pack > 1:
+                self.planted.append(Trap("pack_size", line_place(at)))
+        self.order = history.order_file(self.draw, self.office, self.order_numbers, self.earlier_number)
         if not clean and rng.randrange(3):
             faults = ["line", "rate", "rate", "net", "taxable", "tax", "total"]
-            self._plant(rng.choice(faults + ["type"] * 2 * (self.style.country == "IN")))
+            if self.style.country == "IN":
+                faults += ["type"] * 2
+            self._plant(rng.choice(faults))
 
     def _issue_circular(self, figures: dict[str, int]) -> tuple[dict[str, Decimal], dict[str, Decimal]]:
         """Change these figures and one tax rate. Returns the figures in force, and those that are not."""
@@ -149,8 +166,10 @@ class _Draft:
 
     def _charges(self) -> Charges:
         rng, standard = self.rng, TAX_RATES[self.style.country]["A"]
-        classes: tuple[TaxClass, TaxClass] = ("A", "B") if self.circular else ("", "")
-        lines = tuple(BilledLine(line, classes[line.rate != standard]) for line in self.lines)
+        if self.circular:
+            lines = tuple(BilledLine(line, "A" if line.rate == standard else "B") for line in self.lines)
+        else:
+            lines = tuple(BilledLine(line, "") for line in self.lines)
         if self.lines[0].quantity < 0 or not self.circular:
             return Charges(regime=self.regime, lines=lines, rates=self.rates)
         # The deposit is small beside the least lines, so that something is payable whatever the audit strikes out.
@@ -189,8 +208,11 @@ class _Draft:
     def _place_slips(self, places: Collection[str]) -> list[str]:
         """A place for each slip that has no other fault; the total serves where the invoice has no such figure."""
         taken = [trap.where for trap in self.planted if trap.kind != "pack_size"]
-        free = [[place for place in places if place.split()[0] == slip and place not in taken] for slip in self.slips]
-        return list(dict.fromkeys(self.rng.choice(choices or ["total"]) for choices in free))
+        chosen = []
+        for slip in self.slips:
+            free = [place for place in places if place.split()[0] == slip and place not in taken]
+            chosen.append(self.rng.choice(free or ["total"]))
+        return list(dict.fromkeys(chosen))
 
 
 def _slip(rng: Random, charges: Charges, place: str, value: Decimal) -> Decimal:

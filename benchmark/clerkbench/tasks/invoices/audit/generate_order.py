@@ -1,4 +1,4 @@
-"""Drawing an order's history, line by line, together with what the supplier then bills."""
+"""Drawing the order of a hard audit: its history, line by line, together with what the supplier then bills."""
 
 from collections.abc import Sequence
 from datetime import date, timedelta
@@ -6,17 +6,17 @@ from decimal import Decimal
 from random import Random
 
 from clerkbench.core.draw import Draw
-from clerkbench.tasks.invoices.arithmetic import Line, percent_of
-from clerkbench.tasks.invoices.audit.three_way import Delivery, EarlierBilling, OrderFile, Receipt
-from clerkbench.tasks.invoices.changes import NoteFile
+from clerkbench.tasks.invoices.arithmetic import GoodsLine, percent_of
+from clerkbench.tasks.invoices.change_notes import NoteWriter
 from clerkbench.tasks.invoices.goods import draw_serials
 from clerkbench.tasks.invoices.office import Office, draw_office
+from clerkbench.tasks.invoices.three_way import Delivery, EarlierBilling, GoodsReceipt, OrderFile
 
 MATCH_FAULTS = ("wrong_price", "wrong_price", "wrong_quantity", "wrong_quantity", "already_billed", "not_ordered")
 _FIRST, _SECOND, _STRAY = range(3)  # The receipts. The stray one is too late, or for another order.
 
 
-class History:
+class OrderHistory:
     """The order is 40 days old; the first delivery and an invoice for it came a fortnight later, the second since."""
 
     def __init__(self, rng: Random, billed_on: date, tolerances: tuple[Decimal, Decimal]) -> None:
@@ -24,12 +24,12 @@ class History:
         self.rng, self.billed_on = rng, billed_on
         self.tolerance, self.other_tolerance = tolerances
         self.ordered_on = billed_on - timedelta(rng.randint(36, 44))
-        self.notes = NoteFile(rng)
-        self.ordered: list[Line] = []
+        self.notes = NoteWriter(rng)
+        self.ordered: list[GoodsLine] = []
         self.deliveries: tuple[list[Delivery], ...] = ([], [], [])
-        self.billed: list[tuple[Line, int]] = []
+        self.billed: list[tuple[GoodsLine, int]] = []
 
-    def bill(self, line: Line, twist: str, *, eventful: bool) -> Line:
+    def bill(self, line: GoodsLine, twist: str, *, eventful: bool) -> GoodsLine:
         """Record a history for these goods. The invoice line that is returned has this twist and no other."""
         if twist == "not_ordered":
             if self.rng.randrange(2):
@@ -42,7 +42,7 @@ class History:
         price = self._price(line, twist, eventful=eventful) * pack
         return line.model_copy(update={"quantity": Decimal(quantity * size // pack), "pack": pack, "price": price})
 
-    def _quantities(self, line: Line, size: int, twist: str, *, eventful: bool) -> tuple[int, int]:
+    def _quantities(self, line: GoodsLine, size: int, twist: str, *, eventful: bool) -> tuple[int, int]:
         """How many lots of `size` were ordered, and how many are now billed."""
         rng = self.rng
         most = 40 if size == 1 else 6
@@ -61,7 +61,7 @@ class History:
         excuses = [lots for lots in (rejected, first if billed_before else 0, stray) if lots]
         return first + second + stray, due + (rng.choice(excuses) if twist == "wrong_quantity" else 0)
 
-    def _deliver(self, receipt: int, line: Line, lots: int, size: int, rejected: int = 0) -> None:
+    def _deliver(self, receipt: int, line: GoodsLine, lots: int, size: int, rejected: int = 0) -> None:
         pack = self.rng.choice((1, size))
         each = size // pack
         self.deliveries[receipt].append(
@@ -75,7 +75,7 @@ class History:
             )
         )
 
-    def _price(self, line: Line, twist: str, *, eventful: bool) -> Decimal:
+    def _price(self, line: GoodsLine, twist: str, *, eventful: bool) -> Decimal:
         """The price billed for a single unit."""
         rng = self.rng
         agreed, stale = self._reprice(line) if eventful or rng.randrange(2) else (line.price, None)
@@ -86,7 +86,7 @@ class History:
             return agreed
         return stale or agreed + percent_of(agreed, between if between > self.tolerance else rng.randint(8, 20))
 
-    def _reprice(self, line: Line) -> tuple[Decimal, Decimal]:
+    def _reprice(self, line: GoodsLine) -> tuple[Decimal, Decimal]:
         """File notes on the line's price. Returns the price that stands, and one from the file that does not."""
         rng = self.rng
         noted, later = (percent_of(line.price, share) for share in rng.sample((75, 87, 113, 127), 2))
@@ -103,7 +103,7 @@ class History:
     def _after(self, least: int, most: int) -> date:
         return self.ordered_on + timedelta(self.rng.randint(least, most))
 
-    def file(self, draw: Draw, like: Office, order_numbers: Sequence[str], earlier_invoice: str) -> OrderFile:
+    def order_file(self, draw: Draw, like: Office, order_numbers: Sequence[str], earlier_invoice: str) -> OrderFile:
         """`order_numbers` are this order's and another's."""
         rng = self.rng
         ours, other = order_numbers
@@ -114,7 +114,7 @@ class History:
             self.billed_on + timedelta(rng.randint(1, 4)) if late else self._after(31, 35),
         ]
         receipts = [
-            Receipt(number=number, order_number=order, dated=day, deliveries=tuple(rng.sample(rows, len(rows))))
+            GoodsReceipt(number=number, order_number=order, dated=day, deliveries=tuple(rng.sample(rows, len(rows))))
             for number, order, day, rows in zip(
                 draw_serials(rng, "GR", self.ordered_on, 3),
                 (ours, ours, ours if late else other),

@@ -1,20 +1,31 @@
-"""The audit itself. Each figure is checked against the printed figures it comes from, so only root causes fail."""
+"""Solving an audit. Each figure is checked against the printed figures it comes from, so only root causes fail."""
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 from typing import NamedTuple
 
 from clerkbench.core.task import Trap, UnsolvableError
-from clerkbench.tasks.invoices.arithmetic import ZERO, Line
-from clerkbench.tasks.invoices.audit.bill import Bill, Charges, line_place, tax_place
-from clerkbench.tasks.invoices.audit.case import AuditCase, Finding, FindingKind
-from clerkbench.tasks.invoices.audit.three_way import Match
+from clerkbench.tasks.invoices.arithmetic import ZERO, GoodsLine
+from clerkbench.tasks.invoices.audit.bill import Bill, Charges, bottom_line, line_place, tax_place
+from clerkbench.tasks.invoices.audit.case import AuditCase, AuditSolution, Finding, FindingKind
 from clerkbench.tasks.invoices.goods import regime_for
+from clerkbench.tasks.invoices.three_way import LineFault, match_faults
 
 
 class Audit(NamedTuple):
     findings: list[Finding]
     figures: dict[str, Decimal]  # Those of the corrected invoice.
+
+
+def solve_case(case: AuditCase) -> AuditSolution:
+    findings, figures = audit(case)
+    traps = [*(Trap(finding.kind, finding.where) for finding in findings), *_decoys(case, findings)]
+    return AuditSolution(
+        findings=tuple(findings),
+        amounts=bottom_line(figures),
+        locale=case.bill.office.style.locale,
+        traps=tuple(sorted(traps)),
+    )
 
 
 def audit(case: AuditCase) -> Audit:
@@ -53,7 +64,7 @@ def _correct_charges(case: AuditCase) -> tuple[Charges, list[Finding]]:
     findings, lines = [], []
     for at, line in enumerate(charges.lines):
         faults = (
-            _match_faults(line.goods, case.order.match(bill, line.goods), rules)
+            match_faults(line.goods, case.match(line.goods), rules["price_tolerance"])
             if case.order
             else _discount_faults(line.goods, rules)
         )
@@ -70,39 +81,27 @@ def _correct_charges(case: AuditCase) -> tuple[Charges, list[Finding]]:
     return charges.model_copy(update={"lines": tuple(lines), "rates": rates, "regime": regime}), findings
 
 
-_Fault = tuple[FindingKind, str, Decimal]  # Its kind, the line's column, and that column's right value.
-
-
-def volume_discount(line: Line, rules: Mapping[str, Decimal]) -> Decimal:
+def volume_discount(line: GoodsLine, rules: Mapping[str, Decimal]) -> Decimal:
     return rules["volume_percent"] if abs(line.quantity) >= rules["volume_quantity"] else ZERO
 
 
-def _discount_faults(line: Line, rules: Mapping[str, Decimal]) -> Iterator[_Fault]:
+def _discount_faults(line: GoodsLine, rules: Mapping[str, Decimal]) -> Iterator[LineFault]:
     if line.discount != (due := volume_discount(line, rules)):
-        yield "wrong_discount", "discount", due
+        yield LineFault("wrong_discount", "discount", due)
 
 
-def _match_faults(line: Line, match: Match | None, rules: Mapping[str, Decimal]) -> Iterator[_Fault]:
-    if match is None:
-        yield "not_ordered", "quantity", ZERO
-        return
-    if line.quantity > match.open_quantity:
-        duplicate = match.billed_before and not match.open_quantity
-        yield "already_billed" if duplicate else "wrong_quantity", "quantity", match.open_quantity
-    if abs(line.price - match.price) * 100 > match.price * rules["price_tolerance"]:
-        yield "wrong_price", "price", match.price
-
-
-def decoys(case: AuditCase, findings: list[Finding]) -> list[Trap]:
+def _decoys(case: AuditCase, findings: list[Finding]) -> list[Trap]:
     """What might mislead an auditor without being a fault."""
     bill = case.bill
-    traps = [
-        Trap(kind) for kind, present in {"clean": not findings, "credit_note": bill.is_credit_note}.items() if present
-    ]
+    traps = []
+    if not findings:
+        traps.append(Trap("clean"))
+    if bill.is_credit_note:
+        traps.append(Trap("credit_note"))
     if case.circular:
         traps.append(case.circular.trap(bill.dated))
     for at, (line, _) in enumerate(bill.charges.lines):
-        match = case.order.match(bill, line) if case.order else None
+        match = case.match(line)
         if line.pack > 1:
             traps.append(Trap("pack_size", line_place(at)))
         if match and line.price != match.price and not any(each.where == line_place(at) for each in findings):

@@ -5,40 +5,40 @@ from random import Random
 from typing import Any
 
 from clerkbench.core.draw import Draw
-from clerkbench.core.task import Trap
-from clerkbench.tasks.invoices.arithmetic import Invoice, Line, percent_of
-from clerkbench.tasks.invoices.changes import Fate, NoteFile
+from clerkbench.core.task import Generated, Trap
+from clerkbench.tasks.invoices.arithmetic import GoodsLine, Invoice, percent_of
+from clerkbench.tasks.invoices.change_notes import NoteOutcome, NoteWriter
 from clerkbench.tasks.invoices.circular import STANDING, circular_trap, draw_circular
-from clerkbench.tasks.invoices.extraction.paper import absent
-from clerkbench.tasks.invoices.extraction.purchase_order import NOTE_TRAPS, ListedAccount, PurchaseOrder, Shipment
+from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ListedAccount, PurchaseOrder, Shipment
+from clerkbench.tasks.invoices.extraction.solve import NOTE_TRAPS, absent_trap
 from clerkbench.tasks.invoices.goods import draw_adjustments, draw_day, draw_lines, draw_serials, regime_for
 from clerkbench.tasks.invoices.office import draw_office
 from clerkbench.tasks.invoices.parties import BankAccount, Country, draw_accounts, draw_firms
-from clerkbench.tasks.invoices.sheet import ODD_LAYOUTS
+from clerkbench.tasks.invoices.printout import ODD_LAYOUTS
 
-_FATES: tuple[Fate, ...] = ("counts", "counts", "counts", "unagreed", "late", "withdrawn")
+_OUTCOMES: tuple[NoteOutcome, ...] = ("counts", "counts", "counts", "unagreed", "late", "withdrawn")
 
 
-class _Notes:
-    """Writes notes that meet a chosen fate under both the standing change window and the circular's."""
+class _NotePlanter:
+    """Writes notes that meet a chosen outcome under both the standing change window and the circular's."""
 
     def __init__(self, rng: Random, dated: date, windows: tuple[int, int]) -> None:
         self.rng, self.dated = rng, dated
         self.short, self.long = sorted(windows)
-        self.file = NoteFile(rng)
+        self.writer = NoteWriter(rng)
         self.planted: list[Trap] = []
 
-    def plant(self, fate: Fate, change: dict[str, Any], day: int | None = None) -> None:
+    def plant(self, outcome: NoteOutcome, change: dict[str, Any], day: int | None = None) -> None:
         if day is None:
-            day = self.long + self.rng.randint(1, 4) if fate == "late" else self.rng.randint(1, self.short - 1)
-        note = self.file.add(self.dated + timedelta(day), agreed=fate != "unagreed", **change)
-        self.planted.append(Trap(NOTE_TRAPS[fate], note.number))
+            day = self.long + self.rng.randint(1, 4) if outcome == "late" else self.rng.randint(1, self.short - 1)
+        note = self.writer.add(self.dated + timedelta(day), agreed=outcome != "unagreed", **change)
+        self.planted.append(Trap(NOTE_TRAPS[outcome], note.number))
         # A withdrawal that was never agreed leaves its note standing.
-        if fate == "withdrawn" or (fate == "counts" and self.rng.randrange(6) == 0):
-            self.file.add(note.dated + timedelta(1), "withdraw", agreed=fate == "withdrawn", item=note.number)
+        if outcome == "withdrawn" or (outcome == "counts" and self.rng.randrange(6) == 0):
+            self.writer.add(note.dated + timedelta(1), "withdraw", agreed=outcome == "withdrawn", item=note.number)
 
-    def change_goods(self, lines: list[Line], window: int) -> None:
-        """One line changes twice, one changes on a day that the circular decides, and a few meet any fate."""
+    def change_goods(self, lines: list[GoodsLine], window: int) -> None:
+        """One line changes twice, one changes on a day that the circular decides, and a few meet any outcome."""
         rng = self.rng
         twice, decided, *others = rng.sample(lines, rng.randint(4, 6))
         first, second = rng.sample(range(1, self.short + 1), 2)
@@ -47,9 +47,9 @@ class _Notes:
         day = rng.choice((self.short + 1, self.long, rng.randint(self.short + 1, self.long)))
         self.plant("counts" if day <= window else "late", self._any_change(decided), day)
         for line in others:
-            self.plant(rng.choice(_FATES), self._any_change(line, may_cancel=True))
+            self.plant(rng.choice(_OUTCOMES), self._any_change(line, may_cancel=True))
 
-    def _any_change(self, line: Line, *, may_cancel: bool = False) -> dict[str, Any]:
+    def _any_change(self, line: GoodsLine, *, may_cancel: bool = False) -> dict[str, Any]:
         changes: list[dict[str, Any]] = [
             {"kind": "price", "figure": percent_of(line.price, self.rng.choice((85, 90, 94, 106, 112)))},
             {"kind": "quantity", "figure": self.rng.choice((line.quantity // 2, line.quantity + 6))},
@@ -61,23 +61,23 @@ class _Notes:
         """Perhaps write a note on the shipment; returns whether the order ends up with a date."""
         if self.rng.randrange(2):
             return shipment is not None
-        fate = self.rng.choice(_FATES)
-        self.plant(fate, {"kind": "shipment", "ships": self.dated + timedelta(self.rng.randint(46, 70))})
-        return shipment is not None or fate == "counts"
+        outcome = self.rng.choice(_OUTCOMES)
+        self.plant(outcome, {"kind": "shipment", "ships": self.dated + timedelta(self.rng.randint(46, 70))})
+        return shipment is not None or outcome == "counts"
 
     def add_account(self, first: BankAccount, second: BankAccount) -> tuple[list[ListedAccount], BankAccount]:
         """Put a second account on the order or in a note; returns the order's list and the account to pay."""
         listed = [ListedAccount(purpose="goods", account=first)]
         if self.rng.randrange(2):
-            fate = self.rng.choice(_FATES)
-            self.plant(fate, {"kind": "account", "account": second})
-            return listed, second if fate == "counts" else first
+            outcome = self.rng.choice(_OUTCOMES)
+            self.plant(outcome, {"kind": "account", "account": second})
+            return listed, second if outcome == "counts" else first
         other = ListedAccount(purpose=self.rng.choice(("deposits", "refunds", "nothing")), account=second)
         self.planted.append(Trap("other_account", other.purpose))
         return self.rng.sample([*listed, other], 2), first
 
 
-def draw_purchase_order(draw: Draw) -> tuple[PurchaseOrder, list[Trap]]:
+def draw_purchase_order(draw: Draw) -> Generated[ExtractionCase]:
     rng = draw.rng
     office = draw_office(draw, "order", ODD_LAYOUTS)
     country, dated = office.style.country, draw_day(rng)
@@ -91,7 +91,7 @@ def draw_purchase_order(draw: Draw) -> tuple[PurchaseOrder, list[Trap]]:
 
     standing, window = int(STANDING["change_days"]), rng.choice((5, 6, 7, 14, 15, 18))
     circular, in_force = draw_circular(draw, dated, {"change_days": window, "lead_days": rng.choice((24, 28, 30, 35))})
-    notes = _Notes(rng, dated, (standing, window))
+    notes = _NotePlanter(rng, dated, (standing, window))
     notes.change_goods(lines, window if in_force else standing)
     has_date = notes.change_shipment(shipment)
     accounts, payee = notes.add_account(*_draw_two_accounts(rng, country))
@@ -114,10 +114,11 @@ def draw_purchase_order(draw: Draw) -> tuple[PurchaseOrder, list[Trap]]:
         rows_per_page=rng.randint(4, 7),
         budget=(invoice.totals().gross // 500 + rng.randint(5, 20)) * 500,
         accounts=tuple(accounts),
-        notes=notes.file.shuffled(),
+        notes=notes.writer.shuffled(),
     )
     present = {"ShipmentDate": has_date, "VAT": taxed, "ExciseDuty": excise, "SWIFT": bool(payee.bic)}
-    return paper, [*notes.planted, circular_trap(in_force), *(absent(name) for name in present if not present[name])]
+    absent_fields = [absent_trap(name) for name in present if not present[name]]
+    return Generated(ExtractionCase(paper=paper), [*notes.planted, circular_trap(in_force), *absent_fields])
 
 
 def _draw_two_accounts(rng: Random, country: Country) -> list[BankAccount]:

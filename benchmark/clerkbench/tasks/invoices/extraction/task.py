@@ -1,27 +1,16 @@
 """invoice_extraction: read named fields from an invoice, a statement, a purchase order or a user's own document."""
 
-from collections.abc import Callable, Sequence
-from decimal import Decimal
 from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
-from clerkbench.core.task import Generated, OneCallTask, Trap
+from clerkbench.core.task import Generated, OneCallTask
 from clerkbench.grading.keys import fold_key, fold_keys
-from clerkbench.tasks.invoices.circular import STANDING
-from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ExtractionSolution, OwnDocument, RightField
-from clerkbench.tasks.invoices.extraction.generate_order import draw_purchase_order
+from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ExtractionSolution
+from clerkbench.tasks.invoices.extraction.generate import generate_case
 from clerkbench.tasks.invoices.extraction.grade import grade_extraction
-from clerkbench.tasks.invoices.extraction.paper import Kinds, Values, absent
-from clerkbench.tasks.invoices.extraction.plain_invoice import PlainInvoice, draw_plain_invoice
-from clerkbench.tasks.invoices.extraction.purchase_order import PurchaseOrder
-from clerkbench.tasks.invoices.extraction.statement import Statement, draw_statement
-
-_DRAWS: dict[str, Callable[[Draw], tuple[PlainInvoice | Statement | PurchaseOrder, list[Trap]]]] = {
-    "easy": draw_plain_invoice,
-    "medium": draw_statement,
-    "hard": draw_purchase_order,
-}
+from clerkbench.tasks.invoices.extraction.solve import as_answer, naive_answer, solve_case
+from clerkbench.tasks.invoices.extraction.view import view_case
 
 
 class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
@@ -31,37 +20,22 @@ class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
     solution_type = ExtractionSolution
 
     def generate(self, draw: Draw) -> Generated[ExtractionCase]:
-        paper, planted = _DRAWS[draw.difficulty](draw)
-        return Generated(ExtractionCase(paper=paper), planted)
+        return generate_case(draw)
 
     def view(self, case: ExtractionCase) -> dict[str, Any]:
-        paper = case.paper
-        printed = {"text": paper.text} if isinstance(paper, OwnDocument) else {"standing": STANDING, **paper.view()}
-        return {"form": paper.form, "fields": case.kinds, **printed}
+        return view_case(case)
 
     def solve(self, case: ExtractionCase) -> ExtractionSolution:
-        paper = case.paper
-        if isinstance(paper, OwnDocument):
-            return ExtractionSolution(fields=paper.fields, locale=paper.locale)
-        values = paper.values()
-        traps = [*paper.traps(), *(absent(name) for name, value in values.items() if value is None)]
-        return ExtractionSolution(
-            fields=_canonical(case.kinds, values), locale=paper.office.style.locale, traps=tuple(sorted(traps))
-        )
+        return solve_case(case)
 
     def answer(self, solution: ExtractionSolution) -> Answer:
-        return _as_answer(solution.fields)
+        return as_answer(solution.fields)
 
     def grade(self, solution: ExtractionSolution, given: Answer) -> Grade:
         return grade_extraction(solution, given)
 
     def naive(self, case: ExtractionCase) -> Answer:
-        if not isinstance(case.paper, OwnDocument):
-            return _as_answer(_canonical(case.kinds, case.paper.face_values()))
-        # Nothing is known of a user's document but its text: take what follows "Field name:".
-        rows = (line.partition(":") for line in case.paper.text.splitlines())
-        labelled = {fold_key(label): value.strip() for label, _, value in rows}
-        return {name: labelled.get(fold_key(name)) or None for name in case.kinds}
+        return naive_answer(case)
 
     def observe(self, case: ExtractionCase, documents: str) -> Answer:
         return {"raw_text": documents}
@@ -74,14 +48,6 @@ class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
 
     def single_fields(self, solution: ExtractionSolution) -> tuple[str, ...]:
         return tuple(name for name, _, _ in solution.fields)
-
-
-def _canonical(kinds: Kinds, values: Values) -> tuple[RightField, ...]:
-    return tuple((name, kinds[name], None if value is None else str(value)) for name, value in values.items())
-
-
-def _as_answer(fields: Sequence[RightField]) -> Answer:
-    return {name: Decimal(value) if value and kind == "amount" else value for name, kind, value in fields}
 
 
 TASK = InvoiceExtraction()

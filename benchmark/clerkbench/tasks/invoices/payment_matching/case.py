@@ -4,9 +4,9 @@ from datetime import date
 from decimal import Decimal
 
 from clerkbench.core.task import Record
+from clerkbench.tasks.invoices.house_style import HouseStyle
 from clerkbench.tasks.invoices.parties import Firm
-from clerkbench.tasks.invoices.style import Style
-from clerkbench.tasks.invoices.terms import Terms
+from clerkbench.tasks.invoices.terms import PaymentTerms
 
 SERIAL_DIGITS = 5  # Every document number ends in a running number, which no other document shares.
 
@@ -23,7 +23,7 @@ class OpenItem(Record):
     number: str
     issued: date
     amount: Decimal  # Negative on a credit note.
-    terms: Terms | None  # A credit note has none.
+    terms: PaymentTerms | None  # A credit note has none.
     disputed: bool = False
 
 
@@ -45,7 +45,7 @@ class CreditCircular(Record):
 
 
 class PaymentCase(Record):
-    style: Style
+    style: HouseStyle
     items_layout: str
     statement_layout: str
     supplier: Firm

@@ -9,6 +9,7 @@ from random import Random
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks.invoices.arithmetic import add_up, percent_of
+from clerkbench.tasks.invoices.house_style import draw_country, draw_house_style
 from clerkbench.tasks.invoices.parties import draw_accounts, draw_firms
 from clerkbench.tasks.invoices.payment_matching.case import (
     SERIAL_DIGITS,
@@ -19,14 +20,13 @@ from clerkbench.tasks.invoices.payment_matching.case import (
     Payment,
     PaymentCase,
 )
-from clerkbench.tasks.invoices.style import draw_country, draw_style
-from clerkbench.tasks.invoices.terms import Terms, draw_terms
+from clerkbench.tasks.invoices.terms import PaymentTerms, draw_terms
 from clerkbench.tasks.search.task import counts_at, draw_counts
 
 TIER_SIZES = {"easy": range(7, 11), "medium": range(15, 31), "hard": range(56, 101)}
 SIZES = range(7, 101)
 ITEMS_PER_PAYMENT = {7: range(2, 4), 15: range(3, 5), 31: range(4, 6), 50: range(5, 7)}  # From a size.
-QUOTING_PERCENT = {"easy": 35, "medium": 60, "hard": 25}  # Payments that quote one of their documents.
+QUOTING_PERCENT = {"easy": 35, "medium": 60, "hard": 25}  # Payments that draw_references one of their documents.
 
 ITEMS_LAYOUTS = ("table", "ledger", "csv", "erp", "by_type", "email", "json", "reminder")
 STATEMENT_LAYOUTS = ("table", "passbook", "csv", "advices", "alerts", "swift", "email", "xml")
@@ -40,24 +40,26 @@ _PREFIXES = {  # Of invoices and of credit notes.
 
 
 @dataclass
-class _Paper:
+class _DraftItem:
     """A document before it is numbered, which can be done only once all are dated."""
 
     issued: date
     amount: Decimal
-    terms: Terms | None
+    terms: PaymentTerms | None
     trap: str = ""
     discount: Decimal = Decimal(0)
     number: str = ""
 
 
 @dataclass
-class _Remittance:
+class _DraftPayment:
+    """A payment before its amount and references are worked out from the documents that it settles."""
+
     id: str
     paid: date
     allowances: Allowances
     charged: bool
-    papers: list[_Paper] = field(default_factory=list)
+    items: list[_DraftItem] = field(default_factory=list)
 
 
 def draft_account(draw: Draw, size: int) -> Generated[PaymentCase]:
@@ -70,13 +72,13 @@ def draft_account(draw: Draw, size: int) -> Generated[PaymentCase]:
     days = _draw_payment_days(rng, len(counts))
     circular = None if draw.difficulty == "easy" else _draw_circular(draw, days[rng.randint(0, len(days) // 2)])
 
-    account = _Account(rng, draw.difficulty, circular, _draw_amounts(rng, size))
-    remittances = account.remit(days, counts)
+    account = _AccountBuilder(rng, draw.difficulty, circular, _draw_amounts(rng, size))
+    payments = account.draw_payments(days, counts)
     for _ in range(unpaid):
-        account.leave_unpaid(rng.choice(remittances))
-    items = account.number_papers(*rng.choice(_PREFIXES[language]))
+        account.leave_unpaid(rng.choice(payments))
+    items = account.number_items(*rng.choice(_PREFIXES[language]))
     case = PaymentCase(
-        style=draw_style(rng, country, language),
+        style=draw_house_style(rng, country, language),
         items_layout=draw.layout("open_items", ITEMS_LAYOUTS),
         statement_layout=draw.layout("bank_statement", STATEMENT_LAYOUTS),
         supplier=supplier,
@@ -85,139 +87,137 @@ def draft_account(draw: Draw, size: int) -> Generated[PaymentCase]:
         fewest=allowed[0],
         most=allowed[-1],
         items=items,
-        payments=tuple(account.book(remittance) for remittance in remittances),
+        payments=tuple(account.finish_payment(payment) for payment in payments),
         circular=circular,
     )
     return Generated(case, account.planted, size)
 
 
 @dataclass
-class _Account:
+class _AccountBuilder:
     rng: Random
     difficulty: str
     circular: CreditCircular | None
     amounts: list[Decimal]  # Unused so far, and all different.
-    papers: list[_Paper] = field(default_factory=list)
+    items: list[_DraftItem] = field(default_factory=list)
     planted: list[Trap] = field(default_factory=list)
 
-    def remit(self, days: list[date], counts: list[int]) -> list[_Remittance]:
+    def draw_payments(self, days: list[date], counts: list[int]) -> list[_DraftPayment]:
         rng = self.rng
-        remittances: list[_Remittance] = []
+        payments: list[_DraftPayment] = []
         serials = accumulate((rng.randint(3, 60) for _ in days), initial=rng.randint(1000, 8000))
         for paid, count, serial in zip(days, counts, serials, strict=False):
             in_force = (
                 self.circular.allowances if self.circular and paid >= self.circular.effective else STANDING_ALLOWANCES
             )
-            remittance = _Remittance(f"TX{serial}", paid, in_force, bool(self.circular) and rng.randrange(4) == 0)
+            payment = _DraftPayment(f"TX{serial}", paid, in_force, bool(self.circular) and rng.randrange(4) == 0)
             # The circular always matters to the last payment, by its grace or by its charge.
-            if self.circular and len(remittances) == len(days) - 1:
+            if self.circular and len(payments) == len(days) - 1:
                 if rng.randrange(2):
-                    remittance.papers.append(self.with_discount(remittance, "circular_grace"))
+                    payment.items.append(self.with_discount(payment, "circular_grace"))
                 else:
-                    remittance.charged = True
-            while len(remittance.papers) < count:
-                remittance.papers.append(self.settled_by(remittance))
-            self.papers += remittance.papers
-            remittances.append(remittance)
-        return remittances
+                    payment.charged = True
+            while len(payment.items) < count:
+                payment.items.append(self.settled_by(payment))
+            self.items += payment.items
+            payments.append(payment)
+        return payments
 
-    def settled_by(self, remittance: _Remittance) -> _Paper:
+    def settled_by(self, payment: _DraftPayment) -> _DraftItem:
         chance = self.rng.randrange(100)
         if chance < 25:
-            extended = ("circular_grace",) if remittance.allowances != STANDING_ALLOWANCES else ()
+            extended = ("circular_grace",) if payment.allowances != STANDING_ALLOWANCES else ()
             timings = ("discount_taken", "discount_in_grace", "discount_lapsed", "discount_lapsed", *extended)
-            return self.with_discount(remittance, self.rng.choice(timings))
-        paper = self.invoice(remittance.paid)
-        if chance < 40 and remittance.papers:
-            credit = (paper.amount / 4).quantize(paper.amount)
-            if credit + 100 < add_up(other.amount for other in remittance.papers) / 2:  # No payment may turn negative.
-                return _Paper(paper.issued, -credit, None, "credit_note")
-        return paper
+            return self.with_discount(payment, self.rng.choice(timings))
+        item = self.invoice(payment.paid)
+        if chance < 40 and payment.items:
+            credit = (item.amount / 4).quantize(item.amount)
+            if credit + 100 < add_up(other.amount for other in payment.items) / 2:  # No payment may turn negative.
+                return _DraftItem(item.issued, -credit, None, "credit_note")
+        return item
 
-    def invoice(self, before: date) -> _Paper:
+    def invoice(self, before: date) -> _DraftItem:
         issued = before - timedelta(self.rng.randint(1, 50))
-        return _Paper(issued, self.amounts.pop(), Terms(days=self.rng.choice((30, 30, 45, 60))))
+        return _DraftItem(issued, self.amounts.pop(), PaymentTerms(days=self.rng.choice((30, 30, 45, 60))))
 
-    def with_discount(self, remittance: _Remittance, timing: str) -> _Paper:
+    def with_discount(self, payment: _DraftPayment, timing: str) -> _DraftItem:
         terms, amount = draw_terms(self.rng, discount=True), self.amounts.pop()
-        grace = remittance.allowances.grace_days
+        grace = payment.allowances.grace_days
         days_late = {
             "discount_taken": (1 - terms.discount_days, 0),
             "discount_in_grace": (1, STANDING_ALLOWANCES.grace_days),
             "circular_grace": (STANDING_ALLOWANCES.grace_days + 1, grace),
             "discount_lapsed": (grace + 1, grace + self.rng.choice((3, 30))),
         }
-        issued = remittance.paid - timedelta(terms.discount_days + self.rng.randint(*days_late[timing]))
+        issued = payment.paid - timedelta(terms.discount_days + self.rng.randint(*days_late[timing]))
         discount = Decimal(0) if timing == "discount_lapsed" else percent_of(amount, terms.discount_percent)
-        return _Paper(issued, amount, terms, timing, discount)
+        return _DraftItem(issued, amount, terms, timing, discount)
 
-    def leave_unpaid(self, near: _Remittance) -> None:
+    def leave_unpaid(self, near: _DraftPayment) -> None:
         """Add an invoice that nothing settles. Two kinds copy the amount of one that this payment does settle."""
-        twin = near.papers[0]
+        twin = near.items[0]
         choices = (
-            _Paper(twin.issued, twin.amount, twin.terms, "disputed_twin"),
-            _Paper(near.paid + timedelta(self.rng.randint(1, 4)), twin.amount, twin.terms, "later_twin"),
+            _DraftItem(twin.issued, twin.amount, twin.terms, "disputed_twin"),
+            _DraftItem(near.paid + timedelta(self.rng.randint(1, 4)), twin.amount, twin.terms, "later_twin"),
         )
-        paper = self.rng.choice(choices) if self.rng.randrange(2) else self.invoice(near.paid)
-        paper.trap = paper.trap or "left_open"
-        self.papers.append(paper)
+        item = self.rng.choice(choices) if self.rng.randrange(2) else self.invoice(near.paid)
+        item.trap = item.trap or "left_open"
+        self.items.append(item)
 
-    def number_papers(self, invoice_prefix: str, credit_prefix: str) -> tuple[OpenItem, ...]:
-        self.rng.shuffle(self.papers)  # So that the order within a day tells nothing.
-        self.papers.sort(key=lambda paper: paper.issued)
-        serial, items = self.rng.randint(10_000, 90_000), []
-        for paper in self.papers:
+    def number_items(self, invoice_prefix: str, credit_prefix: str) -> tuple[OpenItem, ...]:
+        self.rng.shuffle(self.items)  # So that the order within a day tells nothing.
+        self.items.sort(key=lambda item: item.issued)
+        serial, numbered = self.rng.randint(10_000, 90_000), []
+        for item in self.items:
             serial += self.rng.randint(1, 7)
-            paper.number = f"{credit_prefix if paper.amount < 0 else invoice_prefix}{serial}"
-            self.planted += [Trap(paper.trap, paper.number)] if paper.trap else []
-            disputed = paper.trap == "disputed_twin"
-            items.append(
+            item.number = f"{credit_prefix if item.amount < 0 else invoice_prefix}{serial}"
+            if item.trap:
+                self.planted.append(Trap(item.trap, item.number))
+            disputed = item.trap == "disputed_twin"
+            numbered.append(
                 OpenItem(
-                    number=paper.number, issued=paper.issued, amount=paper.amount, terms=paper.terms, disputed=disputed
+                    number=item.number, issued=item.issued, amount=item.amount, terms=item.terms, disputed=disputed
                 )
             )
-        return tuple(items)
+        return tuple(numbered)
 
-    def book(self, remittance: _Remittance) -> Payment:
-        amount = add_up(paper.amount - paper.discount for paper in remittance.papers)
-        if remittance.charged:
-            amount -= remittance.allowances.bank_charge
+    def finish_payment(self, payment: _DraftPayment) -> Payment:
+        amount = add_up(item.amount - item.discount for item in payment.items)
+        if payment.charged:
+            amount -= payment.allowances.bank_charge
             self.planted.append(
-                Trap(
-                    "bank_charge" if remittance.allowances == STANDING_ALLOWANCES else "circular_charge", remittance.id
-                )
+                Trap("bank_charge" if payment.allowances == STANDING_ALLOWANCES else "circular_charge", payment.id)
             )
         return Payment(
-            id=remittance.id,
-            paid=remittance.paid,
+            id=payment.id,
+            paid=payment.paid,
             amount=amount,
-            references=self.quote(remittance),
-            order=self.misleading_order(remittance),
-            charged=remittance.charged,
+            references=self.draw_references(payment),
+            order=self.misleading_order(payment),
+            charged=payment.charged,
         )
 
-    def quote(self, remittance: _Remittance) -> tuple[str, ...]:
+    def draw_references(self, payment: _DraftPayment) -> tuple[str, ...]:
         rng = self.rng
-        numbers = sorted(paper.number for paper in remittance.papers)
+        numbers = sorted(item.number for item in payment.items)
         if rng.randrange(100) >= QUOTING_PERCENT[self.difficulty]:
             return ()
-        if self.difficulty == "medium" and remittance.allowances == STANDING_ALLOWANCES and rng.randrange(3) == 0:
+        if self.difficulty == "medium" and payment.allowances == STANDING_ALLOWANCES and rng.randrange(3) == 0:
             return tuple(numbers)
         number = rng.choice(numbers)
         text = rng.choice((number, number.lower().replace("-", " "), number[-SERIAL_DIGITS:]))
         if rng.randrange(3) == 0:
             return (text,)
-        self.planted.append(Trap("garbled_reference", remittance.id))
+        self.planted.append(Trap("garbled_reference", payment.id))
         lost = len(text) - rng.randint(1, 2)
         return (f"{text[:lost]}?{text[lost + 1 :]}",)
 
-    def misleading_order(self, remittance: _Remittance) -> str:
+    def misleading_order(self, payment: _DraftPayment) -> str:
         if self.difficulty == "easy" or self.rng.randrange(6):
             return ""
-        self.planted.append(Trap("order_number", remittance.id))
-        return self.rng.choice([paper for paper in self.papers if paper not in remittance.papers]).number[
-            -SERIAL_DIGITS:
-        ]
+        self.planted.append(Trap("order_number", payment.id))
+        others = [item for item in self.items if item not in payment.items]
+        return self.rng.choice(others).number[-SERIAL_DIGITS:]
 
 
 def _draw_amounts(rng: Random, size: int) -> list[Decimal]:

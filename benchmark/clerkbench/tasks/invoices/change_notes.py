@@ -7,11 +7,11 @@ from random import Random
 from typing import Any, Literal
 
 from clerkbench.core.task import Record, UnsolvableError
-from clerkbench.tasks.invoices.arithmetic import ZERO, Line
+from clerkbench.tasks.invoices.arithmetic import ZERO, GoodsLine
 from clerkbench.tasks.invoices.office import Office
 from clerkbench.tasks.invoices.parties import BankAccount
 
-Fate = Literal["counts", "unagreed", "late", "withdrawn"]
+NoteOutcome = Literal["counts", "unagreed", "late", "withdrawn"]
 
 
 class ChangeNote(Record):
@@ -31,16 +31,16 @@ class ChangeNote(Record):
             value = office.day_in_words(self.ships)
         else:
             value = (office.style.money if self.kind == "price" else office.style.number)(self.figure)
-        return office.say(
+        return office.phrase(
             "change_note",
             number=self.number,
             day=office.day_in_words(self.dated),
-            status=office.say("agreed" if self.agreed else "proposed"),
-            change=office.say(f"change_{self.kind}", item=self.item, value=value),
+            status=office.phrase("agreed" if self.agreed else "proposed"),
+            change=office.phrase(f"change_{self.kind}", item=self.item, value=value),
         )
 
 
-def fate(note: ChangeNote, notes: Sequence[ChangeNote], last_day: date) -> Fate:
+def note_outcome(note: ChangeNote, notes: Sequence[ChangeNote], last_day: date) -> NoteOutcome:
     if not note.agreed:
         return "unagreed"
     if note.dated > last_day:
@@ -49,15 +49,17 @@ def fate(note: ChangeNote, notes: Sequence[ChangeNote], last_day: date) -> Fate:
     return "withdrawn" if any(each.item == note.number for each in withdrawals) else "counts"
 
 
-def counting(notes: Sequence[ChangeNote], last_day: date) -> list[ChangeNote]:
+def notes_that_count(notes: Sequence[ChangeNote], last_day: date) -> list[ChangeNote]:
     """The notes that count, oldest first."""
-    kept = sorted((note for note in notes if fate(note, notes, last_day) == "counts"), key=lambda note: note.dated)
+    kept = sorted(
+        (note for note in notes if note_outcome(note, notes, last_day) == "counts"), key=lambda note: note.dated
+    )
     if len({(note.kind, note.item, note.dated) for note in kept}) < len(kept):
         raise UnsolvableError("Two notes of one day change the same thing.")
     return kept
 
 
-def amended(lines: Sequence[Line], notes: Sequence[ChangeNote]) -> tuple[Line, ...]:
+def amended(lines: Sequence[GoodsLine], notes: Sequence[ChangeNote]) -> tuple[GoodsLine, ...]:
     """The lines after these notes, taken in turn."""
     by_code = {line.code: line for line in lines}
     for note in notes:
@@ -69,10 +71,10 @@ def amended(lines: Sequence[Line], notes: Sequence[ChangeNote]) -> tuple[Line, .
 
 
 def view_notes(office: Office, notes: Sequence[ChangeNote]) -> dict[str, Any]:
-    return {"title": office.say("changes"), "notes": [note.text(office) for note in notes]}
+    return {"title": office.phrase("changes"), "notes": [note.text(office) for note in notes]}
 
 
-class NoteFile:
+class NoteWriter:
     """Gathers a generator's notes, under numbers that say nothing of their order."""
 
     def __init__(self, rng: Random) -> None:

@@ -10,7 +10,7 @@ from clerkbench.core.task import Record
 from clerkbench.tasks.invoices.parties import Country
 
 
-class _Custom(NamedTuple):
+class _Conventions(NamedTuple):
     locale: str
     currency: str
     signs: tuple[str, ...]
@@ -20,13 +20,13 @@ class _Custom(NamedTuple):
 
 
 _DAY_FIRST = ("{dd}/{mm}/{y}", "{dd}-{mm}-{y}", "{d} {month} {y}", "{dd}-{mon}-{y}", "{y}-{mm}-{dd}")
-_CUSTOMS: dict[Country, _Custom] = {
-    "IN": _Custom("en_IN", "INR", ("₹{}", "Rs. {}", "INR {}"), (*_DAY_FIRST[:4], "{dd}.{mm}.{y}")),
-    "US": _Custom("en_US", "USD", ("${}", "USD {}"), ("{mm}/{dd}/{y}", "{month} {d}, {y}", "{mon} {d}, {y}")),
-    "GB": _Custom("en_GB", "GBP", ("£{}", "GBP {}"), _DAY_FIRST),
-    "IE": _Custom("en_IE", "EUR", ("€{}", "EUR {}"), _DAY_FIRST),
-    "DE": _Custom("de_DE", "EUR", ("{} €", "{} EUR"), ("{dd}.{mm}.{y}", "{d} {month} {y}"), ".", ","),
-    "FR": _Custom("fr_FR", "EUR", ("{} €", "{} EUR"), ("{dd}/{mm}/{y}", "{d} {month} {y}"), " ", ","),
+_CONVENTIONS: dict[Country, _Conventions] = {
+    "IN": _Conventions("en_IN", "INR", ("₹{}", "Rs. {}", "INR {}"), (*_DAY_FIRST[:4], "{dd}.{mm}.{y}")),
+    "US": _Conventions("en_US", "USD", ("${}", "USD {}"), ("{mm}/{dd}/{y}", "{month} {d}, {y}", "{mon} {d}, {y}")),
+    "GB": _Conventions("en_GB", "GBP", ("£{}", "GBP {}"), _DAY_FIRST),
+    "IE": _Conventions("en_IE", "EUR", ("€{}", "EUR {}"), _DAY_FIRST),
+    "DE": _Conventions("de_DE", "EUR", ("{} €", "{} EUR"), ("{dd}.{mm}.{y}", "{d} {month} {y}"), ".", ","),
+    "FR": _Conventions("fr_FR", "EUR", ("{} €", "{} EUR"), ("{dd}/{mm}/{y}", "{d} {month} {y}"), " ", ","),
 }
 _MONTHS = {
     "en": "January February March April May June July August September October November December",
@@ -36,7 +36,7 @@ _MONTHS = {
 _LAKH_GROUPS = re.compile(r"(?<=\d)(?=(?:\d\d)*\d{3}$)")
 
 
-class Style(Record):
+class HouseStyle(Record):
     country: Country
     language: str  # Of month names: "de" and "fr" have their own, any other takes English.
     money_pattern: str
@@ -44,11 +44,11 @@ class Style(Record):
 
     @property
     def locale(self) -> str:
-        return _CUSTOMS[self.country].locale
+        return _CONVENTIONS[self.country].locale
 
     @property
     def currency(self) -> str:
-        return _CUSTOMS[self.country].currency
+        return _CONVENTIONS[self.country].currency
 
     @property
     def date_order(self) -> str | None:
@@ -60,10 +60,12 @@ class Style(Record):
 
     def amount(self, value: Decimal) -> str:
         """Grouped, to two places, with no currency."""
-        custom = _CUSTOMS[self.country]
+        conventions = _CONVENTIONS[self.country]
         whole, _, cents = f"{abs(value):.2f}".partition(".")
         grouped = _LAKH_GROUPS.sub(",", whole) if self.country == "IN" else f"{int(whole):,}"
-        return f"{'-' if value < 0 else ''}{grouped.replace(',', custom.group_mark)}{custom.decimal_mark}{cents}"
+        return (
+            f"{'-' if value < 0 else ''}{grouped.replace(',', conventions.group_mark)}{conventions.decimal_mark}{cents}"
+        )
 
     def money(self, value: Decimal) -> str:
         sign_leads = value < 0 and " " not in self.money_pattern  # -$5.00, but USD -5.00
@@ -71,7 +73,7 @@ class Style(Record):
 
     def number(self, value: Decimal | int) -> str:
         """A quantity or a rate: never grouped, and with no trailing zeros."""
-        return f"{Decimal(value).normalize():f}".replace(".", _CUSTOMS[self.country].decimal_mark)
+        return f"{Decimal(value).normalize():f}".replace(".", _CONVENTIONS[self.country].decimal_mark)
 
     def percent(self, value: Decimal | int) -> str:
         return self.number(value) + (" %" if self.country in ("DE", "FR") else "%")
@@ -90,11 +92,11 @@ def draw_country(rng: Random, language: str) -> Country:
     return rng.choice(homes.get(language, ("IN", "IN", "IN", "US", "US", "GB", "IE", "DE", "FR")))
 
 
-def draw_style(rng: Random, country: Country, language: str = "en") -> Style:
-    custom = _CUSTOMS[country]
-    return Style(
+def draw_house_style(rng: Random, country: Country, language: str = "en") -> HouseStyle:
+    conventions = _CONVENTIONS[country]
+    return HouseStyle(
         country=country,
         language=language,
-        money_pattern=rng.choice(custom.signs),
-        date_pattern=rng.choice(custom.dates),
+        money_pattern=rng.choice(conventions.signs),
+        date_pattern=rng.choice(conventions.dates),
     )

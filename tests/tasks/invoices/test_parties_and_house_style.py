@@ -13,8 +13,8 @@ from stdnum.gb import vat as gb_vat
 from stdnum.in_ import gstin
 from stdnum.us import ein, rtn
 
+from clerkbench.tasks.invoices.house_style import HouseStyle, draw_house_style
 from clerkbench.tasks.invoices.parties import Country, draw_accounts, draw_firms
-from clerkbench.tasks.invoices.style import Style, draw_style
 
 COUNTRIES = get_args(Country)
 
@@ -34,7 +34,7 @@ def test_identifiers_pass_their_checksums(country):
 @pytest.mark.parametrize("country", COUNTRIES)
 @pytest.mark.parametrize("amount", ["0.5", "999", "1000", "-123456.78", "123456789.01"])
 def test_amounts_are_grouped_as_the_locale_has_it(country, amount):
-    style = draw_style(Random(1), country)
+    style = draw_house_style(Random(1), country)
     pattern = "#,##,##0.00" if country == "IN" else "#,##0.00"
     expected = format_decimal(Decimal(amount), pattern, locale=style.locale)
     assert style.amount(Decimal(amount)) == " ".join(expected.split())
@@ -50,5 +50,5 @@ def test_amounts_are_grouped_as_the_locale_has_it(country, amount):
     ],
 )
 def test_a_date_that_could_be_misread_comes_with_its_order(language, pattern, printed, order):
-    style = Style(country="DE", language=language, money_pattern="{}", date_pattern=pattern)
+    style = HouseStyle(country="DE", language=language, money_pattern="{}", date_pattern=pattern)
     assert (style.day(date(2026, 3, 4)), style.date_order) == (printed, order)

@@ -27,12 +27,12 @@ ODD_LAYOUTS = (
     "tagged",
 )
 
-Pair = tuple[str, str]  # A label and its value.
+LabelledValue = tuple[str, str]  # Such as ("Total", "$5.00").
 _TEXT_COLUMNS = 3  # A table starts with its position, code and description; figures follow.
 
 
 @dataclass(frozen=True)
-class Table:
+class PrintedTable:
     head: Sequence[str]
     cells: Sequence[Sequence[str]]
     breaks: Mapping[int, Sequence[str]] = field(default_factory=dict)  # What interrupts it, after which row.
@@ -41,21 +41,21 @@ class Table:
         """Each row's cells, and the lines that interrupt the table after it."""
         return ((row, self.breaks.get(position, ())) for position, row in enumerate(self.cells, 1))
 
-    def aligned(self) -> "Table":
+    def aligned(self) -> "PrintedTable":
         widths = [max(map(len, column)) for column in zip(self.head, *self.cells, strict=True)]
         head, *cells = (
             [cell.ljust(widths[at]) if at < _TEXT_COLUMNS else cell.rjust(widths[at]) for at, cell in enumerate(row)]
             for row in (self.head, *self.cells)
         )
-        return Table(head, cells, self.breaks)
+        return PrintedTable(head, cells, self.breaks)
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Printout:
     layout: str
     title: str
     parties: Sequence[tuple[str, Sequence[str]]]  # A role, then name and address. The issuer comes first.
-    facts: Sequence[Pair]
-    table: Table
-    totals: Sequence[Pair] = ()
+    facts: Sequence[LabelledValue]
+    table: PrintedTable
+    totals: Sequence[LabelledValue] = ()
     notes: Sequence[str] = ()
