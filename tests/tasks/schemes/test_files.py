@@ -7,7 +7,8 @@ import pytest
 
 from clerkbench.episodes.render import shipped_templates
 from clerkbench.tasks import get_task
-from clerkbench.tasks.schemes.case import Circular, CitizenFile, Entry, Paper, Relative, established
+from clerkbench.tasks.schemes.case import Circular, CitizenFile, Paper, Relative, StatedFact
+from clerkbench.tasks.schemes.evidence import established
 from clerkbench.tasks.schemes.rulebook import Amendment
 
 APPLIED, NAME = date(2025, 6, 10), "Sita Yadav"
@@ -15,11 +16,16 @@ INCOME = "annual_family_income_inr"
 
 
 def paper(kind, month, income, holder=NAME, **more):
-    return Paper(kind=kind, holder=holder, issued=date(2025, month, 1), entries=[Entry(INCOME, income)], **more)
+    return Paper(kind=kind, holder=holder, issued=date(2025, month, 1), entries=[StatedFact(INCOME, income)], **more)
 
 
 def file(*entries, papers=(), born="1985-06-10", **more):
-    own = [Entry("date_of_birth", born), Entry("gender", "female"), Entry("has_bank_account", True), *entries]
+    own = [
+        StatedFact("date_of_birth", born),
+        StatedFact("gender", "female"),
+        StatedFact("has_bank_account", True),
+        *entries,
+    ]
     statement = Paper(kind="statement", holder=NAME, issued=APPLIED, entries=own)
     layouts = {"interview": "paragraph", "paper": "plain", "circular": "order"}
     fixed = {"difficulty": "hard", "citizen_id": "C", "name": NAME, "applied": APPLIED, "layouts": layouts}
@@ -42,11 +48,11 @@ def schemes(case):
     ],
 )
 def test_precedence(papers, income):
-    assert established(file(Entry(INCOME, 1), papers=papers))[INCOME] == income
+    assert established(file(StatedFact(INCOME, 1), papers=papers))[INCOME] == income
 
 
 def test_units_are_converted_and_printed_as_stated():
-    case = file(Entry(INCOME, 9_500, "monthly"), Entry("land_ownership_acres", "0.9", "hectares"))
+    case = file(StatedFact(INCOME, 9_500, "monthly"), StatedFact("land_ownership_acres", "0.9", "hectares"))
     facts, (_, printed) = established(case), shipped_templates().print_case("scheme_identification", case)
     assert (facts[INCOME], facts["land_ownership_acres"]) == (114_000, Decimal("2.25"))
     assert "Family income is Rs 9,500 a month." in printed and "Owns 0.9 hectares of farmland." in printed
@@ -68,7 +74,7 @@ def test_a_circular_applies_from_its_day(effective, granted):
     [("husband", True, set()), ("brother", True, {"PM_KISAN"}), ("brother", False, {"PM_KISAN", "AYUSHMAN_BHARAT"})],
 )
 def test_family_is_the_spouse_and_household_whoever_lives_there(relation, resident, kept):
-    taxed = [Entry("is_income_taxpayer", True)]
+    taxed = [StatedFact("is_income_taxpayer", True)]
     relative = Relative(name="Ram Yadav", relation=relation, age=44, resident=resident, entries=taxed)
-    case = file(Entry("land_ownership_acres", "1"), Entry("is_secc_listed", True), relatives=[relative])
+    case = file(StatedFact("land_ownership_acres", "1"), StatedFact("is_secc_listed", True), relatives=[relative])
     assert schemes(case) & {"PM_KISAN", "AYUSHMAN_BHARAT"} == kept

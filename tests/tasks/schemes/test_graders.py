@@ -14,8 +14,8 @@ from clerkbench.core.jsontext import to_json
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks import get_task
 from clerkbench.tasks.schemes.identification.case import Eligibility
-from clerkbench.tasks.schemes.printing import profile
 from clerkbench.tasks.schemes.ranking.case import Award, Ground, Ranking
+from clerkbench.tasks.schemes.view import profile
 
 GROUNDS = (Ground("age", "amount", 30), Ground("land_ownership_acres", "amount", "2.5"))
 RUPEES = {"A": 9000, "B": 6000, "C": 6000, "D": 3000, "E": 2000, "F": 2000, "G": 100}

@@ -16,9 +16,9 @@ from clerkbench.core.errors import InputError
 from clerkbench.episodes.generate import draw_episode
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks import get_task
-from clerkbench.tasks.schemes.case import age_on, established, value_of
-from clerkbench.tasks.schemes.conditions import AllOf, AnyOf, Comparison, comparisons
-from clerkbench.tasks.schemes.generation import LAYOUTS
+from clerkbench.tasks.schemes.conditions import AllOf, AnyOf, FactComparison, comparisons
+from clerkbench.tasks.schemes.evidence import age_on, established, value_of
+from clerkbench.tasks.schemes.generate import LAYOUTS
 from clerkbench.tasks.schemes.rulebook import rulebook
 
 IDENTIFY, RANK, FILL = TASKS = ("scheme_identification", "scheme_ranking", "form_filling")
@@ -53,7 +53,7 @@ def decisions():
 
 
 def fixing(condition, test, truth):
-    if isinstance(condition, Comparison):
+    if isinstance(condition, FactComparison):
         return replace(test, compare=lambda *_: truth) if condition is test else condition
     if isinstance(condition, AllOf | AnyOf):
         return replace(condition, parts=tuple(fixing(part, test, truth) for part in condition.parts))

@@ -8,8 +8,8 @@ import pytest
 
 from clerkbench.core.errors import InputError
 from clerkbench.tasks.schemes.facts import defaults, read_data
-from clerkbench.tasks.schemes.printing import benefit_text
 from clerkbench.tasks.schemes.rulebook import Amendment, Rulebook, rulebook
+from clerkbench.tasks.schemes.view import benefit_text
 
 PLAIN = {
     "application_date": date(2023, 3, 1), "age": 30, "gender": "male", "caste": "General", "religion": "hindu",

@@ -10,7 +10,7 @@ SCOPES = {"family": "spouse", "household": "residents"}  # Who, besides the appl
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Comparison:
+class FactComparison:
     fact: str
     compare: Callable[[Any, Any], bool]
     operand: Any
@@ -62,11 +62,11 @@ class Someone:
         return any(map(self.part.holds, (facts, *facts[SCOPES[self.scope]])))
 
 
-Condition = Comparison | Not | AllOf | AnyOf | Someone
+Condition = FactComparison | Not | AllOf | AnyOf | Someone
 
 
-def comparisons(condition: Condition) -> Iterator[Comparison]:
-    if isinstance(condition, Comparison):
+def comparisons(condition: Condition) -> Iterator[FactComparison]:
+    if isinstance(condition, FactComparison):
         yield condition
     else:
         for part in condition.parts if isinstance(condition, AllOf | AnyOf) else (condition.part,):

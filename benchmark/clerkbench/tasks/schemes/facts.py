@@ -52,11 +52,13 @@ class Fact(Record):
     @cached_property
     def fallback(self) -> Any:
         """The value where no document gives one."""
-        return False if self.type == "flag" else 0 if self.kind == "amount" else self.default
+        if self.type == "flag":
+            return False
+        return 0 if self.kind == "amount" else self.default
 
     @cached_property
-    def lines(self) -> dict[str, Weights]:
-        """`draw`, ending in a line that always holds. A particular has none."""
+    def branches(self) -> dict[str, Weights]:
+        """`draw`, ending in a branch that always holds. A particular has none."""
         if self.type == "state":
             return {"otherwise": {state.name: 1 for state in STATES}}
         if not self.draw or "otherwise" in self.draw:
@@ -65,14 +67,14 @@ class Fact(Record):
 
     @cached_property
     def values(self) -> tuple[Any, ...]:
-        return values_in(self.lines)
+        return values_in(self.branches)
 
 
-def values_in(lines: dict[str, Weights]) -> tuple[Any, ...]:
-    return tuple(sorted({value for weights in lines.values() for entry in weights for value in spread(entry)}))
+def values_in(branches: dict[str, Weights]) -> tuple[Any, ...]:
+    return tuple(sorted({value for weights in branches.values() for entry in weights for value in expand_range(entry)}))
 
 
-def spread(entry: Any) -> list[Any]:
+def expand_range(entry: Any) -> list[Any]:
     """The values of a range, ends included, or the one value."""
     match = _RANGE.fullmatch(entry) if isinstance(entry, str) else None
     if match is None:
@@ -81,11 +83,10 @@ def spread(entry: Any) -> list[Any]:
         start, end = date.fromisoformat(match[1]), date.fromisoformat(match[2])
         return [start + timedelta(days) for days in range((end - start).days + 1)]
     first, last, step = (Decimal(number) for number in match.groups("1"))
-    return [plain(first + step * steps) for steps in range(int((last - first) / step) + 1)]
+    return [trim_zeros(first + step * steps) for steps in range(int((last - first) / step) + 1)]
 
 
-def plain(number: Decimal) -> int | Decimal:
-    """Without needless zeros."""
+def trim_zeros(number: Decimal) -> int | Decimal:
     return int(number) if number == int(number) else number.normalize()
 
 

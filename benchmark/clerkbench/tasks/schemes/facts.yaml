@@ -1,6 +1,6 @@
 # All that a file can say of a person, in the order in which it is drawn. docs/schemes.md explains each key.
 #
-# In `draw`, the first condition that holds picks the line; where none does, the fact takes its default. A condition
+# In `draw`, the first condition that holds picks the branch; where none does, the fact takes its default. A condition
 # may name earlier facts only, which is what keeps a citizen coherent. The weights are chosen to exercise the rules;
 # they are not India's statistics. In `says`, `hi` and `hi-Latn`, "|" parts wordings and {} stands for the value.
 facts:

@@ -9,7 +9,16 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from clerkbench.tasks.india import group_digits
-from clerkbench.tasks.schemes.conditions import SCOPES, AllOf, AnyOf, Comparison, Condition, Not, Someone, comparisons
+from clerkbench.tasks.schemes.conditions import (
+    SCOPES,
+    AllOf,
+    AnyOf,
+    Condition,
+    FactComparison,
+    Not,
+    Someone,
+    comparisons,
+)
 from clerkbench.tasks.schemes.facts import KIN, Facts, read_data
 
 _COMPARISONS: dict[type, tuple[str, Callable[[Any, Any], bool]]] = {
@@ -53,7 +62,7 @@ class Parser:
     def _condition(self, node: ast.expr) -> Condition:
         match node:
             case ast.Name(name) if isinstance(self.vocabulary[self._fact(name)][0], bool):
-                return Comparison(name, operator.eq, True, name)
+                return FactComparison(name, operator.eq, True, name)
             case ast.UnaryOp(ast.Not(), operand):
                 part = self._condition(operand)
                 return Not(part, f"not {_nested(operand, part)}")
@@ -67,7 +76,7 @@ class Parser:
                 start, end = self._comparison(name, ast.GtE, low), self._comparison(name, type(sign), high)
                 return AllOf((start, end), f"{_printed(start.operand)} <= {end.text}")
             case ast.Call(ast.Name("holds"), [ast.Name(scheme)]):
-                return Comparison("holdings", operator.contains, scheme, f"holds {scheme}")
+                return FactComparison("holdings", operator.contains, scheme, f"holds {scheme}")
             case ast.Call(ast.Name(scope), [operand]) if scope in SCOPES:
                 part = self._condition(operand)
                 for test in comparisons(part):
@@ -76,7 +85,7 @@ class Parser:
                 return Someone(scope, part, f"{scope}[{part.text}]")
         raise ValueError(f"`{ast.unparse(node)}` is not a condition")
 
-    def _comparison(self, name: str, sign: type, node: ast.expr) -> Comparison:
+    def _comparison(self, name: str, sign: type, node: ast.expr) -> FactComparison:
         word, compare = _COMPARISONS[sign]
         operand: Any
         match node, self.vocabulary[self._fact(name)][0], sign in (ast.In, ast.NotIn):
@@ -96,7 +105,7 @@ class Parser:
                 text = _printed(operand)
             case _:
                 raise ValueError(f"{name} cannot be tested with `{word} {ast.unparse(node)}`")
-        return Comparison(name, compare, operand, f"{name} {word} {text}")
+        return FactComparison(name, compare, operand, f"{name} {word} {text}")
 
     def _formula(self, node: ast.expr) -> Formula:
         match node:

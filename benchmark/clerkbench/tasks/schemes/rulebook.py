@@ -11,7 +11,7 @@ from pydantic import Field
 
 from clerkbench.core.errors import InputError
 from clerkbench.core.task import Record
-from clerkbench.tasks.schemes.conditions import AllOf, Comparison, Condition, Not, comparisons
+from clerkbench.tasks.schemes.conditions import AllOf, Condition, FactComparison, Not, comparisons
 from clerkbench.tasks.schemes.facts import Facts, known_facts, read_data
 from clerkbench.tasks.schemes.parsing import Formula, Parser
 
@@ -22,7 +22,9 @@ class Benefit(Record):
     cost: str | int | None = None  # What the citizen pays a year.
 
 
-class SchemeEntry(Record):
+class SchemeSpec(Record):
+    """A scheme as rulebook.yaml writes it."""
+
     name: str
     core: bool = False
     opens: date | None = None
@@ -42,7 +44,7 @@ class RulebookFile(Record):
     as_of: date
     valuation: dict[str, int]
     groups: dict[str, tuple[str, ...]]
-    schemes: dict[str, SchemeEntry]
+    schemes: dict[str, SchemeSpec]
 
 
 class Amendment(NamedTuple):
@@ -54,7 +56,7 @@ class Amendment(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Scheme:
     id: str
-    entry: SchemeEntry
+    spec: SchemeSpec
     dates: tuple[Condition, ...]
     needs: tuple[Condition, ...]
     bars: tuple[Condition, ...]
@@ -72,7 +74,7 @@ class Scheme:
         return AllOf((*self.needs, *map(Not, self.bars), *self.dates))
 
     @cached_property
-    def limits(self) -> tuple[Comparison, ...]:
+    def limits(self) -> tuple[FactComparison, ...]:
         """The rule's comparisons with a number or a date."""
         return tuple(test for test in comparisons(self.rule) if type(test.operand) in (int, Decimal, date))
 
@@ -94,7 +96,7 @@ class Rulebook:
         self._vocabulary = {name: fact.values for name, fact in known_facts().items()}
         self._amended: dict[tuple[Amendment, ...], Scheme] = {}
         self.schemes = {scheme_id: self._compile(scheme_id, {}) for scheme_id in self.file.schemes}
-        self._core = {scheme.id: scheme for scheme in self.schemes.values() if scheme.entry.core}
+        self._core = {scheme.id: scheme for scheme in self.schemes.values() if scheme.spec.core}
 
     def in_force(self, difficulty: str, amendments: Iterable[Amendment] = ()) -> Mapping[str, Scheme]:
         """A tier's schemes, as these amendments leave them."""
@@ -108,42 +110,44 @@ class Rulebook:
         return schemes
 
     def _compile(self, scheme_id: str, swaps: Mapping[int, int]) -> Scheme:
-        entry = self.file.schemes[scheme_id]
+        spec = self.file.schemes[scheme_id]
         try:
-            scheme = self._parse(scheme_id, entry, swaps)
+            scheme = self._parse(scheme_id, spec, swaps)
             held = [test.operand for test in comparisons(scheme.rule) if test.fact == "holdings"]
-            for name in {*held} - {*self.file.schemes} | {*entry.form} - {*known_facts()}:
-                raise ValueError(f"`{name}` is not defined")
+            undefined = [name for name in held if name not in self.file.schemes]
+            undefined += [name for name in spec.form if name not in known_facts()]
+            if undefined:
+                raise ValueError(f"`{undefined[0]}` is not defined")
         except (ValueError, SyntaxError) as error:
             raise InputError(f"The rulebook's entry for {scheme_id} is wrong: {error}.") from None
         return scheme
 
-    def _parse(self, scheme_id: str, entry: SchemeEntry, swaps: Mapping[int, int]) -> Scheme:
+    def _parse(self, scheme_id: str, spec: SchemeSpec, swaps: Mapping[int, int]) -> Scheme:
         rule, value, calendar = (Parser(self._vocabulary, self.file.groups, swaps) for _ in range(3))
-        needs = tuple(map(rule.condition, entry.needs))
+        needs = tuple(map(rule.condition, spec.needs))
         cited = tuple(dict.fromkeys(name for name in rule.names if name in self._vocabulary))
-        bars = tuple(map(rule.condition, entry.bars))
-        ends = ((">=", entry.opens), ("<=", entry.closes))
+        bars = tuple(map(rule.condition, spec.bars))
+        ends = ((">=", spec.opens), ("<=", spec.closes))
         dates = tuple(calendar.condition(f"application_date {sign} '{day}'") for sign, day in ends if day)
-        amount = value.formula(entry.benefit.amount)
-        cost = None if entry.benefit.cost is None else value.formula(entry.benefit.cost)
-        if entry.benefit.kind not in self.file.valuation:
-            raise ValueError(f"`{entry.benefit.kind}` has no valuation")
-        for old in entry.amendable:
+        amount = value.formula(spec.benefit.amount)
+        cost = None if spec.benefit.cost is None else value.formula(spec.benefit.cost)
+        if spec.benefit.kind not in self.file.valuation:
+            raise ValueError(f"`{spec.benefit.kind}` has no valuation")
+        for old in spec.amendable:
             if not swaps and [*rule.figures, *value.figures].count(old) != 1:
                 raise ValueError(f"a circular can name {old} only if it occurs exactly once")
-            if any(old in news for news in entry.amendable.values()):
+            if any(old in news for news in spec.amendable.values()):
                 raise ValueError(f"{old} is both an old and a new figure, so a circular could be read two ways")
-        amendments = [Amendment(scheme_id, old, new) for old, news in entry.amendable.items() for new in news]
+        amendments = [Amendment(scheme_id, old, new) for old, news in spec.amendable.items() for new in news]
         return Scheme(
             id=scheme_id,
-            entry=entry,
+            spec=spec,
             dates=dates,
             needs=needs,
             bars=bars,
             amount=amount,
             cost=cost,
-            yearly_percent=self.file.valuation[entry.benefit.kind],
+            yearly_percent=self.file.valuation[spec.benefit.kind],
             cited=cited,
             rule_names=tuple(rule.names),
             value_names=tuple(value.names),

@@ -2,23 +2,25 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer
 from clerkbench.core.task import Generated, OneCallTask, SolutionT, Trap
-from clerkbench.tasks.schemes.case import CitizenFile, at_first_sight, established, paper_traps
+from clerkbench.tasks.schemes.case import CitizenFile
+from clerkbench.tasks.schemes.evidence import at_first_sight, established
 from clerkbench.tasks.schemes.facts import Facts
-from clerkbench.tasks.schemes.generation import Job, draw_file
-from clerkbench.tasks.schemes.printing import file_view, profile, rulebook_view
+from clerkbench.tasks.schemes.generate import draw_file
+from clerkbench.tasks.schemes.recipe import Recipe
 from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
-from clerkbench.tasks.schemes.traps import rule_traps
+from clerkbench.tasks.schemes.traps import paper_traps, rule_traps
+from clerkbench.tasks.schemes.view import profile
 
 _TRIES_FOR_A_HARD_FILE = 12
 
 
 class SchemeTask(OneCallTask[CitizenFile, SolutionT]):
-    job: ClassVar[Job]
+    recipe: ClassVar[Recipe]
     case_type = CitizenFile
     reset_options = ("citizen_id",)
 
@@ -29,13 +31,13 @@ class SchemeTask(OneCallTask[CitizenFile, SolutionT]):
     def generate(self, draw: Draw) -> Generated[CitizenFile]:
         """A hard file is drawn again while trusting its papers gives the right answer."""
         for _ in range(_TRIES_FOR_A_HARD_FILE):
-            generated = draw_file(draw, self.job)
-            if (
-                draw.difficulty != "hard"
-                or not self.grade(self.solve(generated.case), self.naive(generated.case)).passed
-            ):
+            generated = draw_file(draw, self.recipe)
+            if draw.difficulty != "hard" or self._fools_a_trusting_clerk(generated.case):
                 break
         return generated
+
+    def _fools_a_trusting_clerk(self, case: CitizenFile) -> bool:
+        return not self.grade(self.solve(case), self.naive(case)).passed
 
     def solve(self, case: CitizenFile) -> SolutionT:
         facts = established(case)
@@ -44,10 +46,6 @@ class SchemeTask(OneCallTask[CitizenFile, SolutionT]):
 
     def naive(self, case: CitizenFile) -> Answer:
         return self.answer(self.decide(case, rulebook().in_force(case.difficulty), at_first_sight(case), set()))
-
-    def view(self, case: CitizenFile) -> dict[str, Any]:
-        values = self.job == "rank" or (self.job == "fill" and case.difficulty != "easy")
-        return file_view(case) | {"rulebook": rulebook_view(case.difficulty, self.job != "fill", values)}
 
     def observe(self, case: CitizenFile, documents: str) -> Answer:
         return {

@@ -52,7 +52,7 @@ def target_scheme(file: CitizenFile) -> Scheme:
 @cache
 def boxes_of(scheme: Scheme, difficulty: str) -> tuple[Box, ...]:
     boxes = [Box(APPLICANT_NAME, APPLICANT_NAME, "name", *_FORMATS["name"])]
-    for name in dict.fromkeys((*_COMMON, *scheme.entry.form)):
+    for name in dict.fromkeys((*_COMMON, *scheme.spec.form)):
         fact = known_facts()[name]
         if fact.type == "choice":
             hint = " / ".join(fact.values) if len(fact.values) < 7 else f"one of the listed values of {name}"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from clerkbench.core.task import Solution
 from clerkbench.grading.values import ValueKind
-from clerkbench.tasks.schemes.printing import day
+from clerkbench.tasks.schemes.wording import format_date
 
 
 class Filled(NamedTuple):
@@ -21,7 +21,7 @@ class Filled(NamedTuple):
         if self.value is None:
             return None
         if self.kind == "date":
-            return day(date.fromisoformat(self.value))
+            return format_date(date.fromisoformat(self.value))
         return Decimal(self.value) if self.kind == "amount" else self.value
 
 

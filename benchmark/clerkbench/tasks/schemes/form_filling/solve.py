@@ -5,7 +5,8 @@ from itertools import chain
 
 from clerkbench.core.task import Trap
 from clerkbench.grading.values import ValueKind
-from clerkbench.tasks.schemes.case import CitizenFile, value_of
+from clerkbench.tasks.schemes.case import CitizenFile
+from clerkbench.tasks.schemes.evidence import value_of
 from clerkbench.tasks.schemes.facts import Facts, known_facts
 from clerkbench.tasks.schemes.form_filling.blank_form import APPLICANT_NAME, YEARLY_BENEFIT, boxes_of, target_scheme
 from clerkbench.tasks.schemes.form_filling.case import Filled, Form

@@ -9,9 +9,10 @@ from clerkbench.core.task import Trap
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
 from clerkbench.tasks.schemes.form_filling.case import Form
+from clerkbench.tasks.schemes.form_filling.generate import FormRecipe
 from clerkbench.tasks.schemes.form_filling.grade import grade
 from clerkbench.tasks.schemes.form_filling.solve import decide
-from clerkbench.tasks.schemes.form_filling.view import box_hints, form_view
+from clerkbench.tasks.schemes.form_filling.view import box_hints, view
 from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
 
@@ -19,7 +20,7 @@ from clerkbench.tasks.schemes.scheme_task import SchemeTask
 class FormFilling(SchemeTask[Form]):
     name = "form_filling"
     description = "Fill in a welfare scheme's application form from a citizen's file, inventing nothing."
-    job = "fill"
+    recipe = FormRecipe()
     action_type = "fill_form"
     default_difficulty = "hard"
     solution_type = Form
@@ -43,7 +44,7 @@ class FormFilling(SchemeTask[Form]):
         return max(answers, key=lambda answer: sum(self.grade(solution, answer).score for solution in solutions))
 
     def view(self, case: CitizenFile) -> dict[str, Any]:
-        return super().view(case) | {"form": form_view(case)}
+        return view(case)
 
     def observe(self, case: CitizenFile, documents: str) -> Answer:
         return super().observe(case, documents) | {"form_template": box_hints(case)}

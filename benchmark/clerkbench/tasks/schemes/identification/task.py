@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.task import Trap
@@ -9,8 +10,10 @@ from clerkbench.grading.keys import fold_key, lookup
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
 from clerkbench.tasks.schemes.identification.case import Eligibility
+from clerkbench.tasks.schemes.identification.generate import IdentificationRecipe
 from clerkbench.tasks.schemes.identification.grade import grade
 from clerkbench.tasks.schemes.identification.solve import decide
+from clerkbench.tasks.schemes.identification.view import view
 from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
 
@@ -18,7 +21,7 @@ from clerkbench.tasks.schemes.scheme_task import SchemeTask
 class SchemeIdentification(SchemeTask[Eligibility]):
     name = "scheme_identification"
     description = "List every welfare scheme for which a citizen qualifies under a printed rulebook."
-    job = "identify"
+    recipe = IdentificationRecipe()
     action_type = "identify_schemes"
     solution_type = Eligibility
 
@@ -30,6 +33,9 @@ class SchemeIdentification(SchemeTask[Eligibility]):
 
     def grade(self, solution: Eligibility, given: Answer) -> Grade:
         return grade(solution, given)
+
+    def view(self, case: CitizenFile) -> dict[str, Any]:
+        return view(case)
 
     def blind(self, solutions: Sequence[Eligibility]) -> Answer:
         """The commonest schemes, as many as pays best."""

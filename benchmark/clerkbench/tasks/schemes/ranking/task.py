@@ -8,9 +8,10 @@ from clerkbench.core.task import Trap
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
 from clerkbench.tasks.schemes.ranking.case import PLACES, Ranking
+from clerkbench.tasks.schemes.ranking.generate import RankingRecipe
 from clerkbench.tasks.schemes.ranking.grade import grade
 from clerkbench.tasks.schemes.ranking.solve import decide
-from clerkbench.tasks.schemes.ranking.view import named_schemes
+from clerkbench.tasks.schemes.ranking.view import named_schemes, view
 from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
 
@@ -18,7 +19,7 @@ from clerkbench.tasks.schemes.scheme_task import SchemeTask
 class SchemeRanking(SchemeTask[Ranking]):
     name = "scheme_ranking"
     description = "Rank a citizen's best five welfare schemes by yearly benefit, citing the facts behind each."
-    job = "rank"
+    recipe = RankingRecipe()
     action_type = "rank_schemes"
     default_difficulty = "medium"
     solution_type = Ranking
@@ -43,7 +44,7 @@ class SchemeRanking(SchemeTask[Ranking]):
         return grade(solution, given)
 
     def view(self, case: CitizenFile) -> dict[str, Any]:
-        return super().view(case) | {"eligible": named_schemes(case)}
+        return view(case)
 
     def observe(self, case: CitizenFile, documents: str) -> Answer:
         return super().observe(case, documents) | {"identified_schemes": named_schemes(case)}

@@ -1,4 +1,4 @@
-"""A citizen who meets some aims, with a name, particulars and relatives."""
+"""A citizen who meets some constraints, with a name, particulars and relatives."""
 
 from collections.abc import Mapping
 from datetime import date, timedelta
@@ -6,9 +6,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from clerkbench.tasks import india
-from clerkbench.tasks.schemes.case import Entry, Relative, age_on, with_household
+from clerkbench.tasks.schemes.case import Relative, StatedFact
+from clerkbench.tasks.schemes.citizens.sampling import HELD, Constraints, draw_facts
+from clerkbench.tasks.schemes.evidence import age_on, with_household
 from clerkbench.tasks.schemes.facts import KIN, Facts, defaults
-from clerkbench.tasks.schemes.population import HELD, Room, draw_facts
 from clerkbench.tasks.schemes.rulebook import Scheme
 
 _STATES = {state.name: state for state in india.STATES}
@@ -26,8 +27,8 @@ class Citizen(NamedTuple):
     relatives: tuple[Relative, ...]
 
 
-def draw_citizen(room: Room, schemes: Mapping[str, Scheme], rng: Random) -> Citizen:
-    facts = defaults() | draw_facts(room, rng)
+def draw_citizen(allowed: Constraints, schemes: Mapping[str, Scheme], rng: Random) -> Citizen:
+    facts = defaults() | draw_facts(allowed, rng)
     state, religion = _STATES[facts["state"]], facts["religion"]
     surname = india.draw_surname(rng, state, religion)
     names: list[str] = []
@@ -43,28 +44,37 @@ def draw_citizen(room: Room, schemes: Mapping[str, Scheme], rng: Random) -> Citi
         Relative(
             name=fresh_name("male" if relation in _MALE else "female"),
             relation=relation,
-            **_draw_relative(facts, relation, matters, rng),
+            **_draw_relative(facts, relation, in_the_rules, rng),
         )
-        for relation, matters in _relations(facts, rng).items()
+        for relation, in_the_rules in _relations(facts, rng).items()
     )
     facts = with_household(facts | _draw_particulars(facts, relatives[0].name, rng), relatives)
-    facts["holdings"] = wished = tuple(scheme_id for scheme_id in schemes if room.get(scheme_id) == HELD)
-    facts["holdings"] = tuple(
+    facts["holdings"] = _draw_holdings(facts, allowed, schemes, rng)
+    return Citizen(name, facts, relatives)
+
+
+def _draw_holdings(facts: Facts, allowed: Constraints, schemes: Mapping[str, Scheme], rng: Random) -> tuple[str, ...]:
+    """The schemes that the constraints require, and by their uptake, those on which the constraints are silent."""
+    required = tuple(scheme_id for scheme_id in schemes if allowed.get(scheme_id) == HELD)
+    facts = facts | {"holdings": required}
+    return tuple(
         scheme.id
         for scheme in schemes.values()
-        if scheme.id in wished
-        or (scheme.id not in room and scheme.grants(facts) and rng.randrange(100) < scheme.entry.uptake)
+        if scheme.id in required
+        or (scheme.id not in allowed and scheme.grants(facts) and rng.randrange(100) < scheme.spec.uptake)
     )
-    return Citizen(name, facts, relatives)
 
 
 def _relations(facts: Facts, rng: Random) -> dict[Any, bool]:
     """Who there is, and which of them was drawn with the citizen. The first is an adult who lives in the house."""
     age, status = facts["age"], facts["marital_status"]
     spouse = "husband" if facts["gender"] == "female" else "wife"
-    nearest = (
-        spouse if status == "married" else "mother" if age < 45 else "daughter" if status == "widowed" else "sister"
-    )
+    if status == "married":
+        nearest = spouse
+    elif age < 45:
+        nearest = "mother"
+    else:
+        nearest = "daughter" if status == "widowed" else "sister"
     relations = {nearest: False}
     if status == "unmarried" and age < 30:
         relations["father"] = False
@@ -75,17 +85,17 @@ def _relations(facts: Facts, rng: Random) -> dict[Any, bool]:
     return relations
 
 
-def _draw_relative(facts: Facts, relation: str, matters: bool, rng: Random) -> dict[str, Any]:
+def _draw_relative(facts: Facts, relation: str, in_the_rules: bool, rng: Random) -> dict[str, Any]:
     age = facts["age"] + rng.randint(*_YEARS_OLDER[relation])
     entries = [
-        Entry(name, facts[KIN + name], wording=rng.getrandbits(4))
-        for name, default in (defaults().items() if matters else ())
+        StatedFact(name, facts[KIN + name], wording=rng.getrandbits(4))
+        for name, default in (defaults().items() if in_the_rules else ())
         if facts.get(KIN + name, default) != default
     ]
     if age >= 18:
         decoy = rng.choice(("mobile_number", "mobile_number", "aadhaar_number"))
-        entries.append(Entry(decoy, draw_number(decoy, rng)))
-    return {"age": age, "resident": facts["kin_lives_with"] or not matters, "entries": tuple(entries)}
+        entries.append(StatedFact(decoy, draw_number(decoy, rng)))
+    return {"age": age, "resident": facts["kin_lives_with"] or not in_the_rules, "entries": tuple(entries)}
 
 
 def _draw_particulars(facts: Facts, nearest: str, rng: Random) -> Facts:

@@ -6,11 +6,12 @@ from random import Random
 from typing import Any
 
 from clerkbench.core.task import Trap
-from clerkbench.tasks.schemes.case import ACRES_PER_HECTARE, STATEMENT, Entry, Paper
-from clerkbench.tasks.schemes.conditions import Comparison
-from clerkbench.tasks.schemes.facts import Facts, known_facts, plain
-from clerkbench.tasks.schemes.households import Citizen, draw_birthday, draw_number
-from clerkbench.tasks.schemes.population import could_vary
+from clerkbench.tasks.schemes.case import STATEMENT, Paper, StatedFact
+from clerkbench.tasks.schemes.citizens.households import Citizen, draw_birthday, draw_number
+from clerkbench.tasks.schemes.citizens.sampling import could_vary
+from clerkbench.tasks.schemes.conditions import FactComparison
+from clerkbench.tasks.schemes.evidence import ACRES_PER_HECTARE
+from clerkbench.tasks.schemes.facts import Facts, known_facts, trim_zeros
 
 ALWAYS_ON_FILE = (
     "date_of_birth", "gender", "state", "district", "village", "area_type", "occupation", "caste", "annual_income_inr",
@@ -25,11 +26,11 @@ def write_profile(citizen: Citizen, relevant: Collection[str]) -> Paper:
     facts = citizen.facts
     others = [name for name, fact in known_facts().items() if name in relevant and facts[name] != fact.fallback]
     names = [name for name in dict.fromkeys((*ALWAYS_ON_FILE, *others)) if facts[name] is not None and name != "age"]
-    entries = tuple(Entry(name, _stored(name, facts[name])) for name in names)
+    entries = tuple(StatedFact(name, _stored(name, facts[name])) for name in names)
     return Paper(kind=STATEMENT, holder=citizen.name, issued=facts["application_date"], entries=entries)
 
 
-def misstated(tests: Sequence[Comparison], facts: Facts, most: int, rng: Random) -> Facts:
+def misstated(tests: Sequence[FactComparison], facts: Facts, most: int, rng: Random) -> Facts:
     """For some of the tests, a believable value that would turn it the other way."""
     wrong: Facts = {}
     for test in rng.sample(tests, len(tests)):
@@ -41,7 +42,7 @@ def misstated(tests: Sequence[Comparison], facts: Facts, most: int, rng: Random)
     return wrong
 
 
-def _believable(test: Comparison, facts: Facts) -> list[Any]:
+def _believable(test: FactComparison, facts: Facts) -> list[Any]:
     fact, truth, outcome = known_facts()[test.fact], facts[test.fact], test.holds(facts)
     if truth == fact.fallback and not (fact.denies and could_vary(test.fact, facts)):
         return []
@@ -84,9 +85,10 @@ class Bundle:
             by_paper.setdefault(kind, {})
         for kind, errors in by_paper.items():
             if kind != "aadhaar_card" or self.facts["has_aadhaar"]:
-                self._settle(kind, errors)
+                self._file_authority(kind, errors)
 
-    def _settle(self, kind: str, errors: Facts) -> None:
+    def _file_authority(self, kind: str, errors: Facts) -> None:
+        """File the right paper of this kind. Its errors go in the note, the ration card or a stale copy."""
         right = {name: self.facts[name] for name in (*self.told, *errors) if known_facts()[name].paper == kind}
         if not (errors or any(right.values())):
             return
@@ -103,9 +105,12 @@ class Bundle:
         elif trap != "outranked" and errors:
             stale = self._days_ago(5, 50) if trap == "cancelled_paper" else self._days_ago(230, 360)
             self._file(kind, stale, right | errors, cancelled=trap == "cancelled_paper")
+        self._misstate_in_note(errors, always=trap == "outranked")
+
+    def _misstate_in_note(self, errors: Facts, always: bool) -> None:
         for name, value in errors.items():
             self.told.pop(name, None)
-            if trap == "outranked" or self.rng.randrange(2):
+            if always or self.rng.randrange(2):
                 self.told[name] = value
                 self.traps.add(Trap("outranked", name))
 
@@ -117,7 +122,7 @@ class Bundle:
             acres = rng.choice(known_facts()["land_ownership_acres"].values[1:24])
             kind, theirs = "land_record", {"land_ownership_acres": acres}
             theirs["survey_number"] = draw_number("survey_number", rng)
-        entries = tuple(Entry(name, _stored(name, value)) for name, value in theirs.items())
+        entries = tuple(StatedFact(name, _stored(name, value)) for name, value in theirs.items())
         self.filed.append(Paper(kind=kind, holder=relative.name, issued=self._days_ago(5, 300), entries=entries))
         self.traps.add(Trap("relatives_paper", kind))
 
@@ -132,17 +137,17 @@ class Bundle:
         self.filed.append(self._paper(kind, issued, stated, cancelled))
 
     def _paper(self, kind: str, issued: date, stated: Facts, cancelled: bool = False) -> Paper:
-        entries = tuple(self._entry(name, value) for name, value in stated.items())
+        entries = tuple(self._state(name, value) for name, value in stated.items())
         return Paper(kind=kind, holder=self.citizen.name, issued=issued, entries=entries, cancelled=cancelled)
 
-    def _entry(self, name: str, value: Any) -> Entry:
+    def _state(self, name: str, value: Any) -> StatedFact:
         fact, wording = known_facts()[name], self.rng.getrandbits(6)
         if value and fact.monthly and value % 600 == 0 and self.rng.randrange(3):
-            entry = Entry(name, value // 12, "monthly", wording)
+            entry = StatedFact(name, value // 12, "monthly", wording)
         elif value and fact.type == "acres" and self.rng.randrange(2):
-            entry = Entry(name, str(plain(value / ACRES_PER_HECTARE)), "hectares", wording)
+            entry = StatedFact(name, str(trim_zeros(value / ACRES_PER_HECTARE)), "hectares", wording)
         else:
-            return Entry(name, _stored(name, value), "", wording)
+            return StatedFact(name, _stored(name, value), "", wording)
         self.traps.add(Trap(entry.unit, name))
         return entry
 

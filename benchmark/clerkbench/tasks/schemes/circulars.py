@@ -1,0 +1,44 @@
+"""Drawing a circular: which figures of the rulebook it replaces, and from when."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from random import Random
+
+from clerkbench.tasks.schemes.case import Circular
+from clerkbench.tasks.schemes.rulebook import Amendment, Scheme, rulebook
+
+
+def draw_in_force(rng: Random) -> bool:
+    """One circular in five takes effect only after the application."""
+    return rng.randrange(5) > 0
+
+
+def amend_rules(relevant: Sequence[Scheme], rng: Random) -> list[Amendment]:
+    return _one_each({scheme.id: scheme.rule_amendments for scheme in _candidates(relevant, rng)}, rng)
+
+
+def amend_benefits(relevant: Sequence[Scheme], rng: Random) -> list[Amendment]:
+    return _one_each({scheme.id: scheme.value_amendments for scheme in _candidates(relevant, rng)}, rng)
+
+
+def _candidates(relevant: Sequence[Scheme], rng: Random) -> list[Scheme]:
+    """Up to two schemes that matter to this citizen, then others as cover. Each is as it stands, unamended."""
+    standing = rulebook().schemes
+    first = [standing[scheme.id] for scheme in rng.sample(relevant, min(2, len(relevant)))]
+    return first + rng.sample(list(standing.values()), 12)
+
+
+def _one_each(by_scheme: Mapping[str, Sequence[Amendment]], rng: Random) -> list[Amendment]:
+    """One figure in each of the first three schemes that have any."""
+    return [rng.choice(amendments) for amendments in by_scheme.values() if amendments][:3]
+
+
+def draw_circular(amendments: Sequence[Amendment], in_force: bool, applied: date, rng: Random) -> Circular:
+    wait = timedelta(rng.choice((0, rng.randrange(1, 90))))
+    effective = applied - wait if in_force else applied + wait + timedelta(1)
+    return Circular(
+        number=rng.randrange(11, 990),
+        issued=min(effective, applied) - timedelta(rng.randrange(3, 30)),
+        effective=effective,
+        amendments=tuple(sorted(amendments)),
+    )

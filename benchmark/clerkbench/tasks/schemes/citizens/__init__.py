@@ -1,0 +1,1 @@
+"""Drawing a citizen for whom chosen rules come out a chosen way, and writing up that citizen's papers."""
