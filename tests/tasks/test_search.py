@@ -12,8 +12,9 @@ from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.task import UnsolvableError
 from clerkbench.episodes.generate import draw_episode
 from clerkbench.tasks import get_task
-from clerkbench.tasks.search.exact import Group, UnprovenError, only_assignment
-from clerkbench.tasks.search.task import counts_at, draw_counts
+from clerkbench.tasks.search.case import Group
+from clerkbench.tasks.search.generate import counts_at, draw_counts
+from clerkbench.tasks.search.solve import UnprovenError, only_assignment
 
 both_tasks = pytest.mark.parametrize("name", ["register_recovery", "payment_matching"])
 

@@ -17,9 +17,9 @@ from clerkbench.tasks.invoices.audit.case import AuditCase
 from clerkbench.tasks.invoices.audit.solve import audit
 from clerkbench.tasks.invoices.audit.task import TASK
 from clerkbench.tasks.invoices.change_notes import ChangeNote
-from clerkbench.tasks.invoices.circular import Circular
 from clerkbench.tasks.invoices.house_style import HouseStyle
 from clerkbench.tasks.invoices.office import Office
+from clerkbench.tasks.invoices.office_circular import OfficeCircular
 from clerkbench.tasks.invoices.parties import Firm
 from clerkbench.tasks.invoices.three_way import Delivery, EarlierBilling, GoodsReceipt, OrderFile
 
@@ -27,7 +27,7 @@ DAY = date(2026, 3, 10)
 STYLE = HouseStyle(country="IN", language="en", money_pattern="₹{}", date_pattern="{d} {month} {y}")
 OFFICE = Office(style=STYLE, layout="markdown", voice=1)
 FIRM = Firm(name="Amaltas Traders", street="1, Ring Road", town="Pune", state="Maharashtra", tax_id="27")
-CIRCULAR = Circular(voice="memo", number=1, dated=DAY, effective=DAY, figures={"rate_B": 6, "price_tolerance": 1})
+CIRCULAR = OfficeCircular(voice="memo", number=1, dated=DAY, effective=DAY, figures={"rate_B": 6, "price_tolerance": 1})
 PLACES = ("line 1", "line 2", "net", "taxable A", "tax A", "taxable B", "tax B", "total")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from clerkbench.tasks.search.exact import Assignment, Group
+from clerkbench.tasks.search.case import Assignment, Group
 
 
 def greedy_assignment(groups: Sequence[Group]) -> Assignment:

@@ -1,28 +1,20 @@
-"""The path that both search tasks take: draft cases until the search proves that one has a single answer."""
+"""The path that both search tasks take: draw cases until the search proves that one has a single answer."""
 
 from abc import abstractmethod
-from collections.abc import Hashable, Mapping, Sequence
-from random import Random
-from typing import ClassVar, NamedTuple
+from collections.abc import Hashable, Mapping
+from typing import ClassVar
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.task import CaseT, Generated, OneCallTask, Trap, UnsolvableError
 from clerkbench.grading.keys import lookup
-from clerkbench.tasks.search.case import Allocation, Filled
-from clerkbench.tasks.search.exact import Assignment, Group, UnprovenError, only_assignment
+from clerkbench.tasks.search.case import Allocation, Assignment, FilledGroup, Puzzle
 from clerkbench.tasks.search.grade import grade_groups
 from clerkbench.tasks.search.greedy import greedy_assignment
+from clerkbench.tasks.search.solve import UnprovenError, only_assignment
 
-MAX_DRAFTS = 40
-
-
-class Puzzle(NamedTuple):
-    """A case reduced to whole numbers. An item is its place in `labels`."""
-
-    names: Sequence[str]
-    groups: Sequence[Group]
-    labels: Sequence[int | str]
+MAX_ATTEMPTS = 40
+MIN_OPEN_GROUPS = 2  # Groups that the papers do not give away. With fewer there is nothing to search.
 
 
 class SearchTask(OneCallTask[CaseT, Allocation]):
@@ -32,7 +24,7 @@ class SearchTask(OneCallTask[CaseT, Allocation]):
     tier_sizes: ClassVar[Mapping[str, range]]
 
     @abstractmethod
-    def draft(self, draw: Draw, size: int) -> Generated[CaseT]:
+    def draw_case(self, draw: Draw, size: int) -> Generated[CaseT]:
         """A case that at least one assignment fits."""
 
     @abstractmethod
@@ -52,21 +44,21 @@ class SearchTask(OneCallTask[CaseT, Allocation]):
 
     def generate(self, draw: Draw) -> Generated[CaseT]:
         size = draw.size or draw.rng.choice(self.tier_sizes[draw.difficulty])
-        for _ in range(MAX_DRAFTS):
-            drafted = self.draft(draw, size)
+        for _ in range(MAX_ATTEMPTS):
+            generated = self.draw_case(draw, size)
             try:
-                groups = self.solve(drafted.case).groups
-            except UnprovenError:  # A draft that nothing fits is a fault in the generator, and must surface.
+                groups = self.solve(generated.case).groups
+            except UnprovenError:  # A case that nothing fits is a fault in the generator, and must surface.
                 continue
-            if sum(not group.given_away for group in groups) >= 2:
-                return drafted
-        raise UnsolvableError(f"None of {MAX_DRAFTS} drafts of size {size} had exactly one answer.")
+            if sum(not group.given_away for group in groups) >= MIN_OPEN_GROUPS:
+                return generated
+        raise UnsolvableError(f"None of {MAX_ATTEMPTS} cases of size {size} had exactly one answer.")
 
     def solve(self, case: CaseT) -> Allocation:
         names, groups, labels = self.puzzle(case)
         assignment = only_assignment(groups)
         filled = (
-            Filled(name=name, items=tuple(labels[item] for item in items), given_away=group.named == set(items))
+            FilledGroup(name=name, items=tuple(labels[item] for item in items), given_away=group.named == set(items))
             for name, group, items in zip(names, groups, assignment, strict=True)
         )
         return Allocation(groups=tuple(filled), traps=tuple(sorted(self.traps(case, assignment))))
@@ -81,17 +73,3 @@ class SearchTask(OneCallTask[CaseT, Allocation]):
         names, groups, labels = self.puzzle(self.at_face_value(case))
         guesses = ([labels[item] for item in items] for items in greedy_assignment(groups))
         return {self.answer_key: dict(zip(names, guesses, strict=True))}
-
-
-def counts_at(size: int, steps: Mapping[int, range]) -> range:
-    """The items per group at this size. `steps` is keyed by the size from which each range holds."""
-    return steps[max(start for start in steps if start <= size)]
-
-
-def draw_counts(rng: Random, items: int, allowed: range) -> list[int]:
-    """Share out the items among groups, each of an allowed size."""
-    fewest, most = allowed[0], allowed[-1]
-    groups = max(2 * items // (fewest + most), -(-items // most))
-    spare_places = [group for group in range(groups) for _ in range(most - fewest)]
-    extra = rng.sample(spare_places, items - groups * fewest)
-    return [fewest + extra.count(group) for group in range(groups)]

@@ -7,14 +7,14 @@ from clerkbench.core.episode import Answer
 from clerkbench.core.task import Record, Solution
 from clerkbench.tasks.invoices.arithmetic import GoodsLine
 from clerkbench.tasks.invoices.audit.bill import Bill
-from clerkbench.tasks.invoices.circular import Circular
 from clerkbench.tasks.invoices.goods import TAX_RATES
+from clerkbench.tasks.invoices.office_circular import OfficeCircular
 from clerkbench.tasks.invoices.three_way import Match, OrderFile
 
 
 class AuditCase(Record):
     bill: Bill
-    circular: Circular | None = None  # With none, the printed rates and discounts are taken as right.
+    circular: OfficeCircular | None = None  # With none, the printed rates and discounts are taken as right.
     order: OrderFile | None = None
 
     def match(self, line: GoodsLine) -> Match | None:

@@ -12,9 +12,9 @@ from clerkbench.tasks.invoices.audit.bill import Bill, BilledLine, Charges, TaxC
 from clerkbench.tasks.invoices.audit.case import AuditCase
 from clerkbench.tasks.invoices.audit.generate_order import MATCH_FAULTS, OrderHistory
 from clerkbench.tasks.invoices.audit.solve import arithmetic_kind, audit, volume_discount
-from clerkbench.tasks.invoices.circular import STANDING, Circular, circular_trap, draw_circular
 from clerkbench.tasks.invoices.goods import TAX_RATES, draw_adjustments, draw_day, draw_lines, draw_serials, regime_for
 from clerkbench.tasks.invoices.office import draw_office
+from clerkbench.tasks.invoices.office_circular import STANDING, OfficeCircular, draw_circular, office_circular_trap
 from clerkbench.tasks.invoices.parties import draw_firms
 from clerkbench.tasks.invoices.terms import draw_terms
 from clerkbench.tasks.invoices.three_way import OrderFile
@@ -72,7 +72,7 @@ class _CaseBuilder:
         self.lines: list[GoodsLine] = []
         self.rates: dict[TaxClass, Decimal] = {}
         self.other_rates: dict[TaxClass, Decimal] = {}  # What a supplier who misreads the circular would charge.
-        self.circular: Circular | None = None
+        self.circular: OfficeCircular | None = None
         self.order: OrderFile | None = None
         self.slips: list[str] = []  # The kinds of figure to miscalculate, such as "line" or "total".
         self.planted: list[Trap] = []
@@ -136,11 +136,11 @@ class _CaseBuilder:
         standing = TAX_RATES[self.style.country]
         tax_class = self.rng.choice(_CLASSES)
         new_rate = standing[tax_class] + self.rng.choice((-2, -1, 1, 2) if tax_class == "A" else (-1, 1, 2))
-        self.circular, in_force = draw_circular(self.draw, self.dated, {f"rate_{tax_class}": new_rate, **figures})
-        self.planted.append(circular_trap(in_force))
+        self.circular, applies = draw_circular(self.draw, self.dated, {f"rate_{tax_class}": new_rate, **figures})
+        self.planted.append(office_circular_trap(applies))
         before = STANDING | {f"rate_{each}": standing[each] for each in _CLASSES}
         after = before | self.circular.figures
-        rules, other_rules = (after, before) if in_force else (before, after)
+        rules, other_rules = (after, before) if applies else (before, after)
         self.rates = {each: rules[f"rate_{each}"] for each in _CLASSES}
         self.other_rates = {tax_class: other_rules[f"rate_{tax_class}"]}
         return rules, other_rules

@@ -7,8 +7,8 @@ from typing import Any
 from clerkbench.tasks.invoices.audit.bill import Bill, line_place, tax_place
 from clerkbench.tasks.invoices.audit.case import AuditCase
 from clerkbench.tasks.invoices.change_notes import view_notes
-from clerkbench.tasks.invoices.circular import STANDING
 from clerkbench.tasks.invoices.goods import TAX_RATES
+from clerkbench.tasks.invoices.office_circular import STANDING
 from clerkbench.tasks.invoices.printout import LabelledValue, Printout
 from clerkbench.tasks.invoices.three_way import GoodsReceipt, OrderFile
 

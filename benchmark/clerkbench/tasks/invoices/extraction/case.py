@@ -11,8 +11,8 @@ from clerkbench.core.task import Record, Solution
 from clerkbench.grading.values import ValueKind
 from clerkbench.tasks.invoices.arithmetic import Invoice
 from clerkbench.tasks.invoices.change_notes import ChangeNote
-from clerkbench.tasks.invoices.circular import Circular
 from clerkbench.tasks.invoices.office import Office
+from clerkbench.tasks.invoices.office_circular import OfficeCircular
 from clerkbench.tasks.invoices.parties import BankAccount, Firm
 from clerkbench.tasks.invoices.terms import PaymentTerms
 
@@ -60,7 +60,7 @@ class Statement(Record):
 
     office: Office
     form: Literal["statement"] = "statement"
-    circular: Circular
+    circular: OfficeCircular
     number: str
     dated: date
     period_end: date
@@ -98,7 +98,7 @@ class PurchaseOrder(Record):
 
     office: Office
     form: Literal["order"] = "order"
-    circular: Circular
+    circular: OfficeCircular
     number: str
     replaces: str | None
     quotation: str

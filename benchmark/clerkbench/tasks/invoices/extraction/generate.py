@@ -7,13 +7,13 @@ from random import Random
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks.invoices.arithmetic import ZERO, Invoice, Regime, percent_of
-from clerkbench.tasks.invoices.circular import circular_trap, draw_circular
 from clerkbench.tasks.invoices.extraction.case import Due, ExtractionCase, PlainInvoice, Statement
 from clerkbench.tasks.invoices.extraction.generate_order import draw_purchase_order
 from clerkbench.tasks.invoices.extraction.solve import absent_trap
 from clerkbench.tasks.invoices.goods import draw_adjustments, draw_day, draw_lines, draw_money, draw_serials, regime_for
 from clerkbench.tasks.invoices.house_style import HouseStyle
 from clerkbench.tasks.invoices.office import draw_office
+from clerkbench.tasks.invoices.office_circular import draw_circular, office_circular_trap
 from clerkbench.tasks.invoices.parties import draw_firms
 from clerkbench.tasks.invoices.terms import PaymentTerms, draw_terms
 
@@ -63,7 +63,7 @@ def _draw_statement(draw: Draw) -> Generated[ExtractionCase]:
     regime = regime_for(country, seller.state, customer.state)
     due, by_post = _draw_due(rng, dated), rng.randrange(3) > 0
     figures = {"standard_days": rng.choice((14, 20, 21, 40, 45)), "postal_days": rng.randint(3, 6)}
-    circular, in_force = draw_circular(draw, dated, figures)
+    circular, applies = draw_circular(draw, dated, figures)
     taxes = rng.choices(("none", "one", "mixed"), (1, 3, 5))[0]
     brought_forward, arrears = draw_money(rng, office.style, 20_000, 300_000), rng.randrange(3) > 0
     paid = percent_of(brought_forward, rng.randint(30, 90)) if arrears else brought_forward
@@ -91,7 +91,7 @@ def _draw_statement(draw: Draw) -> Generated[ExtractionCase]:
         (Trap("tax_in_parts"), taxes == "mixed" or (taxes == "one" and regime == "CGST+SGST")),
         (Trap("arrears"), arrears),
         (Trap("consignee"), paper.consignee),
-        (circular_trap(in_force), due == "standard" or (by_post and isinstance(due, PaymentTerms))),
+        (office_circular_trap(applies), due == "standard" or (by_post and isinstance(due, PaymentTerms))),
     ]
     return Generated(ExtractionCase(paper=paper), [trap for trap, present in planted if present])
 

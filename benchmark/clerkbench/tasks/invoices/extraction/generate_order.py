@@ -8,11 +8,11 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks.invoices.arithmetic import GoodsLine, Invoice, percent_of
 from clerkbench.tasks.invoices.change_notes import NoteOutcome, NoteWriter
-from clerkbench.tasks.invoices.circular import STANDING, circular_trap, draw_circular
 from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ListedAccount, PurchaseOrder, Shipment
 from clerkbench.tasks.invoices.extraction.solve import NOTE_TRAPS, absent_trap
 from clerkbench.tasks.invoices.goods import draw_adjustments, draw_day, draw_lines, draw_serials, regime_for
 from clerkbench.tasks.invoices.office import draw_office
+from clerkbench.tasks.invoices.office_circular import STANDING, draw_circular, office_circular_trap
 from clerkbench.tasks.invoices.parties import BankAccount, Country, draw_accounts, draw_firms
 from clerkbench.tasks.invoices.printout import ODD_LAYOUTS
 
@@ -90,9 +90,9 @@ def draw_purchase_order(draw: Draw) -> Generated[ExtractionCase]:
     shipment = rng.choices(shipments, (2, 2, 4, 2))[0]
 
     standing, window = int(STANDING["change_days"]), rng.choice((5, 6, 7, 14, 15, 18))
-    circular, in_force = draw_circular(draw, dated, {"change_days": window, "lead_days": rng.choice((24, 28, 30, 35))})
+    circular, applies = draw_circular(draw, dated, {"change_days": window, "lead_days": rng.choice((24, 28, 30, 35))})
     notes = _NotePlanter(rng, dated, (standing, window))
-    notes.change_goods(lines, window if in_force else standing)
+    notes.change_goods(lines, window if applies else standing)
     has_date = notes.change_shipment(shipment)
     accounts, payee = notes.add_account(*_draw_two_accounts(rng, country))
 
@@ -118,7 +118,7 @@ def draw_purchase_order(draw: Draw) -> Generated[ExtractionCase]:
     )
     present = {"ShipmentDate": has_date, "VAT": taxed, "ExciseDuty": excise, "SWIFT": bool(payee.bic)}
     absent_fields = [absent_trap(name) for name in present if not present[name]]
-    return Generated(ExtractionCase(paper=paper), [*notes.planted, circular_trap(in_force), *absent_fields])
+    return Generated(ExtractionCase(paper=paper), [*notes.planted, office_circular_trap(applies), *absent_fields])
 
 
 def _draw_two_accounts(rng: Random, country: Country) -> list[BankAccount]:

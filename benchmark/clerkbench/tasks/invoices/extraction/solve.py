@@ -8,7 +8,6 @@ from clerkbench.core.episode import Answer
 from clerkbench.core.task import Trap, UnsolvableError
 from clerkbench.grading.keys import fold_key
 from clerkbench.tasks.invoices.change_notes import ChangeNote, amended, note_outcome, notes_that_count
-from clerkbench.tasks.invoices.circular import STANDING
 from clerkbench.tasks.invoices.extraction.case import (
     ExtractionCase,
     ExtractionSolution,
@@ -20,6 +19,7 @@ from clerkbench.tasks.invoices.extraction.case import (
     RightField,
     Statement,
 )
+from clerkbench.tasks.invoices.office_circular import STANDING
 from clerkbench.tasks.invoices.terms import PaymentTerms
 
 FieldValues = dict[str, str | Decimal | date | None]

@@ -6,7 +6,6 @@ from typing import Any
 
 from clerkbench.tasks.invoices.arithmetic import add_up
 from clerkbench.tasks.invoices.change_notes import view_notes
-from clerkbench.tasks.invoices.circular import STANDING
 from clerkbench.tasks.invoices.extraction.case import (
     ExtractionCase,
     OwnDocument,
@@ -14,6 +13,7 @@ from clerkbench.tasks.invoices.extraction.case import (
     PurchaseOrder,
     Statement,
 )
+from clerkbench.tasks.invoices.office_circular import STANDING
 from clerkbench.tasks.invoices.printout import LabelledValue, PrintedTable, Printout
 from clerkbench.tasks.invoices.terms import PaymentTerms
 

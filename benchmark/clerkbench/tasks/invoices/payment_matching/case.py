@@ -4,6 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from clerkbench.core.task import Record
+from clerkbench.tasks.circulars import Circular
 from clerkbench.tasks.invoices.house_style import HouseStyle
 from clerkbench.tasks.invoices.parties import Firm
 from clerkbench.tasks.invoices.terms import PaymentTerms
@@ -36,11 +37,7 @@ class Payment(Record):
     charged: bool = False
 
 
-class CreditCircular(Record):
-    layout: str
-    number: int
-    issued: date
-    effective: date
+class CreditCircular(Circular):
     allowances: Allowances
 
 

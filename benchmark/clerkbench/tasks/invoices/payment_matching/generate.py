@@ -8,6 +8,7 @@ from random import Random
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
+from clerkbench.tasks.circulars import in_force
 from clerkbench.tasks.invoices.arithmetic import add_up, percent_of
 from clerkbench.tasks.invoices.house_style import draw_country, draw_house_style
 from clerkbench.tasks.invoices.parties import draw_accounts, draw_firms
@@ -21,7 +22,7 @@ from clerkbench.tasks.invoices.payment_matching.case import (
     PaymentCase,
 )
 from clerkbench.tasks.invoices.terms import PaymentTerms, draw_terms
-from clerkbench.tasks.search.task import counts_at, draw_counts
+from clerkbench.tasks.search.generate import counts_at, draw_counts
 
 TIER_SIZES = {"easy": range(7, 11), "medium": range(15, 31), "hard": range(56, 101)}
 SIZES = range(7, 101)
@@ -62,7 +63,7 @@ class _DraftPayment:
     items: list[_DraftItem] = field(default_factory=list)
 
 
-def draft_account(draw: Draw, size: int) -> Generated[PaymentCase]:
+def draw_account(draw: Draw, size: int) -> Generated[PaymentCase]:
     rng = draw.rng
     language = draw.language(("de", "fr"))
     country = draw_country(rng, language)
@@ -107,10 +108,8 @@ class _AccountBuilder:
         payments: list[_DraftPayment] = []
         serials = accumulate((rng.randint(3, 60) for _ in days), initial=rng.randint(1000, 8000))
         for paid, count, serial in zip(days, counts, serials, strict=False):
-            in_force = (
-                self.circular.allowances if self.circular and paid >= self.circular.effective else STANDING_ALLOWANCES
-            )
-            payment = _DraftPayment(f"TX{serial}", paid, in_force, bool(self.circular) and rng.randrange(4) == 0)
+            allowances = self.circular.allowances if in_force(self.circular, paid) else STANDING_ALLOWANCES
+            payment = _DraftPayment(f"TX{serial}", paid, allowances, bool(self.circular) and rng.randrange(4) == 0)
             # The circular always matters to the last payment, by its grace or by its charge.
             if self.circular and len(payments) == len(days) - 1:
                 if rng.randrange(2):

@@ -6,6 +6,7 @@ from decimal import Decimal
 from fnmatch import fnmatchcase
 
 from clerkbench.core.task import Trap
+from clerkbench.tasks.circulars import in_force
 from clerkbench.tasks.invoices.payment_matching.case import (
     SERIAL_DIGITS,
     STANDING_ALLOWANCES,
@@ -14,8 +15,7 @@ from clerkbench.tasks.invoices.payment_matching.case import (
     Payment,
     PaymentCase,
 )
-from clerkbench.tasks.search.exact import Assignment, Group
-from clerkbench.tasks.search.task import Puzzle
+from clerkbench.tasks.search.case import Assignment, Group, Puzzle
 
 
 def puzzle_of(case: PaymentCase) -> Puzzle:
@@ -26,7 +26,7 @@ def puzzle_of(case: PaymentCase) -> Puzzle:
 def find_traps(case: PaymentCase, assignment: Assignment) -> list[Trap]:
     found, settled = [], []
     for payment, places in zip(case.payments, assignment, strict=True):
-        allowances, items = _in_force(case, payment), [case.items[place] for place in places]
+        allowances, items = _allowances(case, payment), [case.items[place] for place in places]
         found += [Trap(kind, payment.id) for kind in _payment_traps(payment, allowances)]
         found += [Trap(kind, item.number) for item in items if (kind := _item_trap(item, payment, allowances))]
         settled += items
@@ -41,7 +41,7 @@ def face_value_case(case: PaymentCase) -> PaymentCase:
 
 
 def _group(case: PaymentCase, payment: Payment) -> Group:
-    allowances = _in_force(case, payment)
+    allowances = _allowances(case, payment)
     payable = {
         place: item for place, item in enumerate(case.items) if item.issued <= payment.paid and not item.disputed
     }
@@ -56,10 +56,8 @@ def _group(case: PaymentCase, payment: Payment) -> Group:
     )
 
 
-def _in_force(case: PaymentCase, payment: Payment) -> Allowances:
-    return (
-        case.circular.allowances if case.circular and payment.paid >= case.circular.effective else STANDING_ALLOWANCES
-    )
+def _allowances(case: PaymentCase, payment: Payment) -> Allowances:
+    return case.circular.allowances if in_force(case.circular, payment.paid) else STANDING_ALLOWANCES
 
 
 def _due(item: OpenItem, payment: Payment, allowances: Allowances) -> Decimal:

@@ -7,11 +7,11 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks.invoices.payment_matching.case import STANDING_ALLOWANCES, PaymentCase
-from clerkbench.tasks.invoices.payment_matching.generate import SIZES, TIER_SIZES, draft_account
+from clerkbench.tasks.invoices.payment_matching.generate import SIZES, TIER_SIZES, draw_account
 from clerkbench.tasks.invoices.payment_matching.grade import read_document_number
 from clerkbench.tasks.invoices.payment_matching.solve import face_value_case, find_traps, puzzle_of
-from clerkbench.tasks.search.exact import Assignment
-from clerkbench.tasks.search.task import Puzzle, SearchTask
+from clerkbench.tasks.search.case import Assignment, Puzzle
+from clerkbench.tasks.search.task import SearchTask
 
 
 class PaymentMatching(SearchTask[PaymentCase]):
@@ -22,8 +22,8 @@ class PaymentMatching(SearchTask[PaymentCase]):
     sizes = SIZES
     tier_sizes = TIER_SIZES
 
-    def draft(self, draw: Draw, size: int) -> Generated[PaymentCase]:
-        return draft_account(draw, size)
+    def draw_case(self, draw: Draw, size: int) -> Generated[PaymentCase]:
+        return draw_account(draw, size)
 
     def view(self, case: PaymentCase) -> dict[str, Any]:
         return {**dict(case), "standing": STANDING_ALLOWANCES}

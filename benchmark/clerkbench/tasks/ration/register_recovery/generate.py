@@ -18,7 +18,7 @@ from clerkbench.tasks.ration.register_recovery.case import (
     TareCircular,
     WeightCorrection,
 )
-from clerkbench.tasks.search.task import counts_at, draw_counts
+from clerkbench.tasks.search.generate import counts_at, draw_counts
 
 TIER_SIZES = {"easy": range(8, 13), "medium": range(25, 46), "hard": range(60, 131)}
 SIZES = range(8, 131)
@@ -33,7 +33,7 @@ PORTAL_LAYOUTS = ("abstract", "columns", "csv", "sms", "blocks", "json", "letter
 CIRCULAR_LAYOUTS = ("order", "memo", "sms", "notice", "letter", "corrigendum", "minutes", "question")
 
 
-def draft_register(draw: Draw, size: int) -> Generated[RegisterCase]:
+def draw_register(draw: Draw, size: int) -> Generated[RegisterCase]:
     rng = draw.rng
     easy = draw.difficulty == "easy"
     language = draw.language(("hi", "hi-Latn"))

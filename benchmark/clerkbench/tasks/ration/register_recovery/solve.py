@@ -11,8 +11,7 @@ from clerkbench.tasks.ration.register_recovery.case import (
     RegisterCase,
     RegisterEntry,
 )
-from clerkbench.tasks.search.exact import Group
-from clerkbench.tasks.search.task import Puzzle
+from clerkbench.tasks.search.case import Group, Puzzle
 
 
 def register_puzzle(case: RegisterCase) -> Puzzle:

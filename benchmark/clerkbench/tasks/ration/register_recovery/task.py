@@ -8,11 +8,11 @@ from clerkbench.core.episode import Answer
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks import india
 from clerkbench.tasks.ration.register_recovery.case import CARD_DIGITS, STANDING_TARE_G, RegisterCase
-from clerkbench.tasks.ration.register_recovery.generate import SIZES, TIER_SIZES, draft_register
+from clerkbench.tasks.ration.register_recovery.generate import SIZES, TIER_SIZES, draw_register
 from clerkbench.tasks.ration.register_recovery.grade import read_entry_number
 from clerkbench.tasks.ration.register_recovery.solve import find_traps, register_puzzle
-from clerkbench.tasks.search.exact import Assignment
-from clerkbench.tasks.search.task import Puzzle, SearchTask
+from clerkbench.tasks.search.case import Assignment, Puzzle
+from clerkbench.tasks.search.task import SearchTask
 
 
 class RegisterRecovery(SearchTask[RegisterCase]):
@@ -23,8 +23,8 @@ class RegisterRecovery(SearchTask[RegisterCase]):
     sizes = SIZES
     tier_sizes = TIER_SIZES
 
-    def draft(self, draw: Draw, size: int) -> Generated[RegisterCase]:
-        return draft_register(draw, size)
+    def draw_case(self, draw: Draw, size: int) -> Generated[RegisterCase]:
+        return draw_register(draw, size)
 
     def view(self, case: RegisterCase) -> dict[str, Any]:
         spell = india.devanagari if case.language == "hi" else str

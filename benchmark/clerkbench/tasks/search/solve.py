@@ -1,6 +1,6 @@
 """An exact search, which finds the assignment that fits and proves that no other does."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -10,27 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from clerkbench.core.task import UnsolvableError
+from clerkbench.tasks.search.case import Assignment, Group
 
 MAX_STEPS = 1_000_000  # Subsets that one search may examine. A count, so that every machine gives up alike.
-
-Assignment = list[tuple[int, ...]]  # Each group's items in rising order. An item is a small whole number.
 
 
 class UnprovenError(UnsolvableError):
     """A second assignment fits, or the search ran out of steps before it could rule one out."""
-
-
-@dataclass(frozen=True)
-class Group:
-    total: int
-    counts: range  # How many items it may hold.
-    values: Mapping[int, int]  # The items that it may hold, and what each would add to its total.
-    clues: Sequence[tuple[int, ...]] = ()  # It holds at least one item of each clue.
-
-    @property
-    def named(self) -> set[int]:
-        """The items that a clue singles out."""
-        return {clue[0] for clue in self.clues if len(clue) == 1}
 
 
 def only_assignment(groups: Sequence[Group], max_steps: int = MAX_STEPS) -> Assignment:

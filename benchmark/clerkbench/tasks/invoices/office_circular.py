@@ -1,12 +1,13 @@
-"""A dated circular, which replaces some of the standing figures in a task's rules."""
+"""The circular of invoice extraction and audit, and the standing figures that it may replace."""
 
 from collections.abc import Mapping
-from datetime import date, timedelta
+from datetime import date
 from decimal import Decimal
 from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Record, Trap
+from clerkbench.tasks.circulars import circular_dates, in_force
 from clerkbench.tasks.invoices.office import Office
 
 # The rules print these. Tax rates, which depend on the country, stand in goods.py.
@@ -22,21 +23,18 @@ STANDING = {
 _VOICES = ("memo", "email", "notice", "minute", "chat", "bulletin", "letter", "ticket", "intranet")
 
 
-class Circular(Record):
+class OfficeCircular(Record):
     voice: str
     number: int
     dated: date
     effective: date
     figures: dict[str, Decimal]
 
-    def applies(self, day: date) -> bool:
-        return day >= self.effective
-
     def figures_on(self, day: date) -> dict[str, Decimal]:
-        return STANDING | self.figures if self.applies(day) else STANDING
+        return STANDING | self.figures if in_force(self, day) else STANDING
 
     def trap(self, day: date) -> Trap:
-        return circular_trap(self.applies(day))
+        return office_circular_trap(in_force(self, day))
 
     def view(self, office: Office, documents: str) -> dict[str, Any]:
         return {
@@ -50,21 +48,24 @@ class Circular(Record):
         }
 
 
-def circular_trap(in_force: bool) -> Trap:
-    return Trap("circular" if in_force else "circular_not_yet_in_force")
+def office_circular_trap(applies: bool) -> Trap:
+    """Stored episodes name the second trap differently here than in the other tasks."""
+    return Trap("circular" if applies else "circular_not_yet_in_force")
 
 
-def draw_circular(draw: Draw, day: date, figures: Mapping[str, Decimal | int]) -> tuple[Circular, bool]:
+def draw_circular(draw: Draw, day: date, figures: Mapping[str, Decimal | int]) -> tuple[OfficeCircular, bool]:
     """A circular for a document of this day, and whether it is in force by then, as three in four are."""
     rng = draw.rng
-    in_force = rng.randrange(4) > 0
+    applies = rng.randrange(4) > 0
     gap = rng.choice((0, rng.randint(1, 9), rng.randint(10, 40)))
-    effective = day - timedelta(gap) if in_force else day + timedelta(gap + 1)
-    circular = Circular(
-        voice=draw.layout("circular", _VOICES),
-        number=rng.randint(2, 60),
-        dated=min(effective, day) - timedelta(rng.randint(3, 20)),
+    voice = draw.layout("circular", _VOICES)
+    number = rng.randint(2, 60)
+    issued, effective = circular_dates(day, applies, gap_days=gap, notice_days=rng.randint(3, 20))
+    circular = OfficeCircular(
+        voice=voice,
+        number=number,
+        dated=issued,
         effective=effective,
         figures={name: Decimal(value) for name, value in figures.items()},
     )
-    return circular, in_force
+    return circular, applies
