@@ -22,8 +22,8 @@ from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.episodes.baselines import BASELINES
-from clerkbench.journal.files import JournalWriter
 from clerkbench.journal.records import Entry, Reply, Run
+from clerkbench.journal.writing import JournalWriter
 
 WORKING = "I go through the documents line by line and check each figure against the rules before answering. "
 

@@ -11,7 +11,7 @@ import pytest
 import clerkbench
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.parts import canonical
-from clerkbench.runner.plan import Prompt
+from clerkbench.runner.plan import first_request
 from fake_provider import FakeProvider
 
 FIXTURE = Path(__file__).parent / "fixtures" / "release-0.1.0"
@@ -34,7 +34,7 @@ def test_no_hash_has_moved(name):
     assert open_dataset(SELECTIONS[name].get("dataset")).manifest.digest == HASHES["digests"][name]
     for episode in clerkbench.load(**SELECTIONS[name]):
         assert sha256(canonical(episode)).hexdigest() == HASHES["rows"][episode.id]
-        assert Prompt.of(episode, None).digest == HASHES["requests"][episode.id]
+        assert first_request(episode).digest == HASHES["requests"][episode.id]
 
 
 @pytest.mark.parametrize("name", SELECTIONS)

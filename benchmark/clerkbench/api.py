@@ -15,7 +15,7 @@ from clerkbench.runner.estimate import Estimate, estimate, obstacles, require_co
 from clerkbench.runner.execute import announce, execute
 from clerkbench.runner.keywords import check_keywords, with_run_keywords
 from clerkbench.runner.options import RunOptions
-from clerkbench.runner.plan import make_plan
+from clerkbench.runner.plan import Plan, make_plan
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -69,22 +69,28 @@ def preview(options: RunOptions) -> list[Estimate]:
     announce(plan)
     for obstacle in obstacles(plan):
         say(obstacle)
-    return [estimate(job) for job in plan.jobs]
+    return [estimate(planned) for planned in plan.entries]
 
 
-def measure(options: RunOptions) -> Result:
+def _approved_plan(options: RunOptions) -> Plan:
     plan = make_plan(options)
     if found := obstacles(plan):
         raise InputError("\n".join(found))
     if not options.yes and options.max_cost is None:
         require_consent(plan)
+    return plan
+
+
+def measure(options: RunOptions) -> Result:
     # pandas is slow to import, so that happens while the last replies are awaited.
-    with execute(plan, while_idle=lambda: import_module("clerkbench.leaderboards.build")) as missing:
+    ended = execute(_approved_plan(options), while_idle=lambda: import_module("clerkbench.leaderboards.build"))
+    with ended.reporting():
         from clerkbench.leaderboards.build import build_board
 
-        board = build_board(plan.out, plan.dataset, plan.selection)
+        board = build_board(ended.out, ended.dataset, ended.selection)
 
-    asked = {job.target.entry.id: job.target.entry.measurement for job in plan.jobs}
+    missing = ended.missing
+    asked = {entry.id: entry.measurement for entry in ended.entries}
     lacking = [
         scorecard for scorecard in board.scorecards if scorecard.kind == "model" and scorecard.entry.id in missing
     ]
@@ -95,12 +101,12 @@ def measure(options: RunOptions) -> Result:
     ]
     if lines:
         lines.append("The run is incomplete. The same command makes only the missing calls.")
-    if plan.shard:
-        say(f"This was shard {plan.shard}. An entry is scored once every shard's journal is in one folder.")
+    if ended.shard:
+        say(f"This was shard {ended.shard}. An entry is scored once every shard's journal is in one folder.")
     else:
         lines += [
             f"{entry.name} has all its replies, but some could not be graded: see grader_error in episodes.csv."
-            for entry in (job.target.entry for job in plan.jobs)
+            for entry in ended.entries
             if entry.id in board.incomplete and entry.id not in missing
         ]
     return Result(board, "\n".join(lines), [scorecard.entry.id for scorecard in outdated])
@@ -119,8 +125,8 @@ def leaderboard(out: str | Path = "results", *, model: Names = None, **filters: 
 
 def replies(out: str | Path = "results", *, model: Names = None, **filters: "Unpack[Filters]") -> "pd.DataFrame":
     """One row for each reply that counts, with its `text`, `score` and `mistakes`. It takes `leaderboard`'s filters."""
+    from clerkbench.journal.standing import Journal
     from clerkbench.leaderboards.replies import reply_table
-    from clerkbench.leaderboards.scope import Journal
 
     folder, scope = _open(out, filters)
     return reply_table(Journal(folder, scope.dataset), scope, _names(model))

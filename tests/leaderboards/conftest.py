@@ -13,8 +13,8 @@ from clerkbench.cli.app import main
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.dataset.writing import write_dataset
-from clerkbench.journal.files import JournalWriter
 from clerkbench.journal.records import Entry, Reply, Run
+from clerkbench.journal.writing import JournalWriter
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,9 @@ import pytest
 
 import clerkbench
 from clerkbench.dataset.writing import write_dataset
-from clerkbench.journal.files import journal_files, read_stored, standing_index
+from clerkbench.journal.reading import read_replies
+from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.scope import board_dataset
 from fake_provider import ROUTES, FakeProvider, oracle
 
 
@@ -65,9 +67,9 @@ class Bench:
 
     def replies(self):
         """Those that stand, in the dataset's order."""
-        files = journal_files(self.out)
-        index = standing_index(files, [entry for file in files for entry in file.run.entries])
-        replies = [reply for slots in index.values() for reply in read_stored(slots.values())]
+        journal = Journal(self.out, board_dataset(self.out))
+        standing = journal.standing(entry for file in journal.files for entry in file.run.entries)
+        replies = [reply for refs in standing.values() for reply in read_replies(refs.values())]
         return sorted(replies, key=lambda r: (int(r.episode_id.split("-")[1]), r.repeat))
 
     def outcomes(self):

@@ -10,7 +10,7 @@ import pytest
 
 import clerkbench
 from clerkbench.episodes.baselines import BASELINES
-from clerkbench.journal.files import read_runs
+from clerkbench.journal.reading import read_runs
 from fake_provider import Error, FakeProvider, Say
 
 
@@ -165,7 +165,7 @@ def test_a_redo_that_fails_keeps_the_old_reply_and_resumes(bench):
 def test_a_torn_last_line_costs_one_call(bench):
     bench.run()
     (journal,) = (bench.out / "runs").glob("*.jsonl")
-    *whole, last_reply, _finished = journal.read_bytes().splitlines(keepends=True)
+    *whole, last_reply, _finished, _reported = journal.read_bytes().splitlines(keepends=True)
     journal.write_bytes(b"".join(whole) + last_reply[:50])
     assert bench.score() == 1
     assert len(bench.requests) == 25

@@ -20,24 +20,24 @@ def grade(
     They go into the journal, and the board is written again. Exits 3 if they do not cover the board's episodes.
     """
     from clerkbench.core.terminal import count
-    from clerkbench.importing.replies import take_replies
+    from clerkbench.importing.replies import import_replies
     from clerkbench.leaderboards.build import build_board
     from clerkbench.leaderboards.scope import board_dataset
     from clerkbench.leaderboards.text import listed
 
     source = board_dataset(out, dataset)
-    intake = take_replies(file, name, out, source)
-    board = build_board(out, source, intake.selection)
+    imported = import_replies(file, name, out, source)
+    board = build_board(out, source, imported.selection)
     print_board(board)
-    if intake.afresh:
+    if imported.replaces_earlier:
         echo(f"{file} changes replies stored as {name}, so it replaces them all on the board.", err=True)
-    if outside := len(intake.given - set(board.scope.positions)):
+    if outside := len(imported.episode_ids - set(board.scope.positions)):
         echo(
             f"Stored, but outside this board: the replies to {count(outside, 'episode')}. "
-            f"`clerkbench leaderboard --split {intake.selection.split}` takes the whole split.",
+            f"`clerkbench leaderboard --split {imported.selection.split}` takes the whole split.",
             err=True,
         )
-    scorecard = next(scorecard for scorecard in board.scorecards if scorecard.entry.id == intake.entry.id)
+    scorecard = next(scorecard for scorecard in board.scorecards if scorecard.entry.id == imported.entry.id)
     if not scorecard.complete:
         echo(
             f"{name} is stored and unranked. It has no score for: {listed(scorecard.unscored)}. Grade those under the "

@@ -21,8 +21,9 @@ def show(
     """Print an episode's prompt, right answer, replies and mistakes."""
     from clerkbench.core.messages import text_of
     from clerkbench.episodes.render import render
+    from clerkbench.journal.standing import Journal
     from clerkbench.leaderboards.episode_view import SentPrompts, attempts, find_episode
-    from clerkbench.leaderboards.scope import Journal, board_dataset
+    from clerkbench.leaderboards.scope import board_dataset
 
     source = board_dataset(out, dataset)
     episode = find_episode(source, episode_id.strip())

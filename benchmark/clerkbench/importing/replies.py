@@ -12,82 +12,76 @@ from clerkbench.core.terminal import count
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.importing.table_files import Row, is_blank, read_table
-from clerkbench.journal.files import JournalWriter, Slot
+from clerkbench.journal.keys import key_without_request, made_elsewhere_id
+from clerkbench.journal.reading import Slot
 from clerkbench.journal.records import Entry, Reply, Run
-from clerkbench.leaderboards.names import made_elsewhere_id
-from clerkbench.leaderboards.scope import Journal, board_selection
-from clerkbench.leaderboards.text import listed, short_digest
+from clerkbench.journal.standing import Addition, Journal, addition
+from clerkbench.journal.writing import JournalWriter
+from clerkbench.leaderboards.scope import board_selection
+from clerkbench.leaderboards.text import listed
 
 MOST_TRIES = 1000
 
 
-class Intake(NamedTuple):
+class ImportedReplies(NamedTuple):
     entry: Entry
     selection: Selection  # The board's, which these replies never narrow.
-    given: set[str]  # The file's episode ids.
-    afresh: bool  # The file contradicts replies stored under this name, so it stands alone.
+    episode_ids: set[str]
+    replaces_earlier: bool  # The file contradicts replies stored under this name, so it stands alone.
 
 
-def take_replies(path: Path, name: str, out: Path, dataset: Dataset) -> Intake:
+def import_replies(path: Path, name: str, out: Path, dataset: Dataset) -> ImportedReplies:
     """A further file under the same name adds to the entry, unless it changes a reply that is already there."""
     name = name.strip()
     if not name or name.casefold().startswith("baseline/"):
         raise InputError("Give --name the model's name: it cannot be empty, or start with baseline/.")
-    replies = _read_replies(path)
-    given = {episode_id for episode_id, _ in replies}
-    split = _split_of(list(dict.fromkeys(episode_id for episode_id, _ in replies)), dataset, path)
+    texts = _read_texts(path)
+    episode_ids = list(dict.fromkeys(slot.episode_id for slot in texts))
+    split = _split_of(episode_ids, dataset, path)
     selection = board_selection(out, dataset)
     if selection.split != split:
         selection = Selection(split=split)
 
-    now, journal = datetime.now(UTC), Journal(out, dataset)
-    entry = Entry(id=made_elsewhere_id(name), model=name, name=name)
-    earlier = {shown: known for shown, known in journal.entries().items() if known.id == entry.id}
-    stored = {(r.episode_id, r.repeat): r.text for _, found in journal.replies(earlier, given) for r in found}
-    afresh = any(replies.get(slot, text) != text for slot, text in stored.items())
-    entry.repeats = 1 + max(repeat for _, repeat in replies)
-    if afresh:
-        entry.measurement, stored = now.isoformat(), {}
-    else:
-        for known in earlier.values():
-            entry.measurement, entry.repeats = known.measurement, max(entry.repeats, known.repeats)
+    repeats = 1 + max(slot.repeat for slot in texts)
+    entry = Entry(id=made_elsewhere_id(name), model=name, name=name, repeats=repeats)
+    added = addition(Journal(out, dataset), entry, texts)
+    _store(added, out, dataset, Selection(split=split))
+    return ImportedReplies(added.entry, selection, set(episode_ids), added.replaces_earlier)
 
+
+def _store(added: Addition, out: Path, dataset: Dataset, selection: Selection) -> None:
     run = Run(
         version=version("clerkbench"),
-        started=now,
+        started=datetime.now(UTC),
         dataset=dataset.manifest.digest,
         source=dataset.source,
-        selection=Selection(split=split),
+        selection=selection,
         sets_selection=False,
-        entries=[entry],
+        entries=[added.entry],
     )
     with JournalWriter(out, run) as writer:
-        for (episode_id, repeat), text in replies.items():
-            if (episode_id, repeat) not in stored:
-                key = short_digest(entry.id, episode_id, repeat)
-                writer.append(
-                    Reply(
-                        key=key,
-                        entry=entry.id,
-                        episode_id=episode_id,
-                        repeat=repeat,
-                        at=now,
-                        ending="complete",
-                        text=text,
-                    )
-                )
-    return Intake(entry, selection, given, afresh)
+        for (episode_id, repeat), text in added.texts.items():
+            reply = Reply(
+                key=key_without_request(added.entry.id, episode_id, repeat),
+                entry=added.entry.id,
+                episode_id=episode_id,
+                repeat=repeat,
+                at=run.started,
+                ending="complete",
+                text=text,
+            )
+            writer.append(reply)
 
 
-def _read_replies(path: Path) -> dict[Slot, str]:
+def _read_texts(path: Path) -> dict[Slot, str]:
     table = read_table(path, [("id", "episode_id"), ("reply",)])
     id_column = "id" if "id" in table.columns else "episodeid"
     if blank := [str(row.number) for row in table.rows if is_blank(row.cells[id_column])]:
         raise InputError(f"{path} has no id in {count(len(blank), 'row')}: {listed(blank)}.")
     tries = [_repeat(row, path) for row in table.rows]
     first = min(min(tries), 1)  # People count tries from 0 or from 1.
-    slots = [(str(row.cells[id_column]).strip(), n - first) for row, n in zip(table.rows, tries, strict=True)]
-    if repeated := list(dict.fromkeys(slot[0] for slot, times in Counter(slots).items() if times > 1)):
+    slots = [Slot(str(row.cells[id_column]).strip(), n - first) for row, n in zip(table.rows, tries, strict=True)]
+    if repeated := list(dict.fromkeys(slot.episode_id for slot, times in Counter(slots).items() if times > 1)):
         raise InputError(
             f"{path} repeats {count(len(repeated), 'id')}: {listed(repeated)}. "
             "Keep one reply for each, or number the tries in a column named repeat."

@@ -1,4 +1,4 @@
-"""The journal's lines. A file starts with a Run, goes on with Replies, and notes each measurement that it finishes."""
+"""The journal's lines. A file holds a Run, its Replies, a Finished for each whole entry, and last a Reported."""
 
 from datetime import datetime
 from typing import Any, Literal
@@ -68,5 +68,17 @@ class Reply(BaseModel):
 
 
 class Finished(BaseModel):
+    """An entry has every reply that the run asked of it."""
+
     type: Literal["finished"] = "finished"
     entry: str
+    report_follows: bool = False  # False in files of 0.1.0, where this line itself came after the scores.
+
+
+class Reported(BaseModel):
+    """The run has given its scores. Before that, running it again must not start a fresh measurement."""
+
+    type: Literal["reported"] = "reported"
+
+
+Record = Run | Reply | Finished | Reported

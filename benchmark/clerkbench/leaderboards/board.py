@@ -10,10 +10,11 @@ import pandas as pd
 
 from clerkbench.core.errors import InputError
 from clerkbench.journal.records import Entry
+from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards import tables
-from clerkbench.leaderboards.names import find_name
+from clerkbench.leaderboards.names import find_name, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
-from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import Scorecard, score_entries
 
 
@@ -69,7 +70,7 @@ def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Bo
 
 def chosen_entries(journal: Journal, scope: Scope, models: Sequence[str]) -> dict[str, Entry]:
     """The entries that `models` names, or else all, by their names on the board."""
-    entries = journal.entries(scope.selection)
+    entries = named_entries(journal, scope.selection)
     if not entries:
         raise InputError(f"{journal.out} holds no run on the dataset {scope.dataset.manifest.label}.")
     chosen = {find_name(model, entries) for model in models}

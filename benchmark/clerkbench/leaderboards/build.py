@@ -7,11 +7,12 @@ from filelock import FileLock
 
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
+from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards import tables
 from clerkbench.leaderboards.board import Board, make_board
 from clerkbench.leaderboards.files import csv_bytes, slug, write_files, writing_to
 from clerkbench.leaderboards.report.page import report_page
-from clerkbench.leaderboards.scope import Journal, Scope, board_dataset, board_selection, require_runs
+from clerkbench.leaderboards.scope import Scope, board_dataset, board_selection, require_runs
 from clerkbench.leaderboards.summary import markdown
 
 __all__ = ["Board", "board_files", "build_board"]

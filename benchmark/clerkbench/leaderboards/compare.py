@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from clerkbench.core.errors import InputError
-from clerkbench.journal.files import read_runs
-from clerkbench.leaderboards.names import display_names, find_name, matching
+from clerkbench.journal.reading import read_runs
+from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.names import display_names, find_name, matching, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
-from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import Scorecard, score_entries
 from clerkbench.leaderboards.statistics import Design, holm
 from clerkbench.leaderboards.tables import episode_means, rounded, warnings_about, with_interval
@@ -39,7 +40,7 @@ def score_pair(out: Path, scope: Scope, base: str, new: str) -> tuple[Scorecard,
 
 def _named_scorecards(journal: Journal, scope: Scope, wanted: list[str]) -> list[Scorecard]:
     """A name means the user's own entry where there is one, else a published one."""
-    own = journal.entries(scope.selection)
+    own = named_entries(journal, scope.selection)
     published = published_entries(scope.dataset, journal)
     everyone = own | {name: found.entry for name, found in published.items()}
     names = []

@@ -12,9 +12,9 @@ from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.parts import read_part
 from clerkbench.episodes.render import OwnPrompts, render
 from clerkbench.journal.records import Entry, Reply
-from clerkbench.leaderboards.names import find_name, matching
+from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.names import find_name, matching, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries
-from clerkbench.leaderboards.scope import Journal
 from clerkbench.leaderboards.scorecards import GradedReply, grade_reply
 
 TEMPLATES_GONE = "This entry's own templates are not at hand, so this is the dataset's prompt, not the one sent."
@@ -43,7 +43,7 @@ def find_episode(dataset: Dataset, episode_id: str) -> Episode:
 
 def attempts(journal: Journal, dataset: Dataset, episode: Episode, model: str | None) -> Iterator[Attempt]:
     """The replies of the entry that `model` names, which may be a published one, or else of all the user's."""
-    entries = journal.entries()
+    entries = named_entries(journal)
     if model is not None:
         published = {} if matching(model, entries) else published_entries(dataset, journal)
         entries |= {name: found.entry for name, found in published.items()}

@@ -9,7 +9,8 @@ from pathlib import Path
 import pandas as pd
 
 from clerkbench.core.errors import InputError
-from clerkbench.leaderboards.text import short_digest, spreadsheet_cell
+from clerkbench.journal.keys import short_digest
+from clerkbench.leaderboards.text import spreadsheet_cell
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:

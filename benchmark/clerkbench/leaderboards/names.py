@@ -6,8 +6,16 @@ from collections.abc import Mapping, Sequence
 from urllib.parse import urlsplit
 
 from clerkbench.core.errors import InputError, one_of
+from clerkbench.dataset.selection import Selection
+from clerkbench.journal.keys import made_elsewhere_id
 from clerkbench.journal.records import Entry
-from clerkbench.leaderboards.text import one_line, short_digest
+from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.text import one_line
+
+
+def named_entries(journal: Journal, selection: Selection | None = None) -> dict[str, Entry]:
+    """The journal's standing measurements, by their names on a board."""
+    return display_names(journal.entries(selection))
 
 
 def display_names(entries: Sequence[Entry]) -> dict[str, Entry]:
@@ -21,10 +29,6 @@ def display_names(entries: Sequence[Entry]) -> dict[str, Entry]:
         suffix = ", ".join(prompts + _differences(entry, groups[one_line(entry.name), entry.prompts]))
         named[unused(one_line(f"{entry.name} [{suffix}]" if suffix else entry.name), named)] = entry
     return named
-
-
-def made_elsewhere_id(name: str) -> str:
-    return short_digest("made elsewhere", name)
 
 
 def unused(name: str, taken: Mapping[str, object]) -> str:

@@ -7,13 +7,14 @@ from tempfile import TemporaryDirectory
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.writing import write_dataset
-from clerkbench.journal.files import JournalWriter, journal_files, runs_folder
+from clerkbench.journal.reading import journal_files, runs_folder
 from clerkbench.journal.records import Run
+from clerkbench.journal.standing import PUBLISHED_JOURNAL, Journal
+from clerkbench.journal.writing import JournalWriter
 from clerkbench.leaderboards.board import Board, make_board
 from clerkbench.leaderboards.build import board_files
 from clerkbench.leaderboards.files import write_files, writing_to
 from clerkbench.leaderboards.redaction import Redactor
-from clerkbench.leaderboards.scope import PUBLISHED_JOURNAL, Journal
 
 
 def publish(board: Board, folder: Path) -> None:

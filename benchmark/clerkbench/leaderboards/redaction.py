@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 from urllib.parse import urlsplit
 
+from clerkbench.journal.keys import key_without_request, short_digest
 from clerkbench.journal.records import Entry, Reply
-from clerkbench.leaderboards.scope import Journal
+from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.scorecards import Scorecard
-from clerkbench.leaderboards.text import short_digest
 
 WITHHELD = "(withheld)"
 
@@ -45,7 +45,7 @@ class Redactor:
         public["text"] = "" if reply.ending == "provider_error" else self._without_hosts(reply.text)
         public["reasoning"] = reply.reasoning and self._without_hosts(reply.reasoning)
         if shared.id != reply.entry:
-            key = short_digest(shared.id, reply.episode_id, reply.repeat)
+            key = key_without_request(shared.id, reply.episode_id, reply.repeat)
             public |= {"entry": shared.id, "key": key, "served_by": None, "usage": None}
         return reply.model_copy(update=public)
 

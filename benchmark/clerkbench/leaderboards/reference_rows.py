@@ -10,8 +10,9 @@ import pandas as pd
 from clerkbench.core.paths import shipped
 from clerkbench.dataset.loading import Dataset
 from clerkbench.journal.records import Entry
-from clerkbench.leaderboards.names import unused
-from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.names import named_entries, unused
+from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import REPLY_COLUMNS, Scorecard
 
 
@@ -24,11 +25,11 @@ def published_entries(dataset: Dataset, own: Journal) -> dict[str, Published]:
     """Those on this dataset, by a name that no entry of the user's has. A baseline appears once at most."""
     if own.published:
         return {}  # A published board stays the same, whatever else is published.
-    taken = dict(own.entries())
+    taken = named_entries(own)
     found = {}
     # The largest folder comes first, as its baselines cover the most selections.
     for journal in sorted(_journals(dataset), key=lambda journal: -(journal.out / "episodes.csv").stat().st_size):
-        for name, entry in journal.entries().items():
+        for name, entry in named_entries(journal).items():
             if entry.kind == "baseline" and any(entry.model == other.model for other in taken.values()):
                 continue
             free = unused(f"{name} [published]" if name in taken else name, taken)

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 import pandas as pd
 
+from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.board import chosen_entries
-from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import REPLY_COLUMNS, grade_reply, reply_row
 
 

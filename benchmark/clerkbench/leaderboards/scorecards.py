@@ -13,7 +13,8 @@ import pandas as pd
 from clerkbench.core.episode import Episode, Grade
 from clerkbench.episodes.grade import grade
 from clerkbench.journal.records import Entry, Reply
-from clerkbench.leaderboards.scope import Journal, Scope
+from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.statistics import Floats
 from clerkbench.leaderboards.text import clipped, shown_value
 

@@ -1,7 +1,6 @@
 """Keeping text from models and users as text, wherever it is shown."""
 
 import re
-from hashlib import sha256
 
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.terminal import printable
@@ -37,10 +36,6 @@ def shown_value(value: object) -> str:
 def listed(names: list[str], most: int = 10) -> str:
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
     return ", ".join(one_line(clipped(name, 120)) for name in names[:most]) + more
-
-
-def short_digest(*parts: object) -> str:
-    return sha256(ascii(parts).encode()).hexdigest()[:16]
 
 
 def score_text(score: float, places: int = 3) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from clerkbench.core.errors import InputError
 from clerkbench.core.terminal import count, dollars, say
 from clerkbench.providers import prices
-from clerkbench.runner.plan import Job, Plan
+from clerkbench.runner.plan import EntryPlan, Plan
 
 CONSENT_FROM_USD = 5
 
@@ -35,24 +35,26 @@ class Estimate:
         return f"{self.model}: {count(self.calls, 'call')}" + (f", {tokens}, {cost}" if self.calls else "")
 
 
-def estimate(job: Job) -> Estimate:
+def estimate(planned: EntryPlan) -> Estimate:
     """From bare answers with every shared prefix cached, up to long reasoning with none."""
-    name, tariff = job.target.entry.name, job.target.tariff
-    if job.target.route == "baseline" or not job.calls:
-        return Estimate(name, 0, len(job.reused))
-    size = sum(call.prompt.size for call in job.calls)
+    name, tariff = planned.target.entry.name, planned.target.tariff
+    if planned.target.route == "baseline" or not planned.calls:
+        return Estimate(name, 0, len(planned.reused))
+    size = sum(call.input_bytes for call in planned.calls)
     read_low, read_high = size // prices.BYTES_PER_TOKEN_AT_BEST, size // prices.BYTES_PER_TOKEN_AT_WORST
     extra = prices.WORKING_TOKENS if tariff and not tariff.reasons else prices.REASONING_TOKENS
-    cap = tariff.output_cap if tariff else prices.token_cap(job.target.params) or sys.maxsize
-    answers = [len(call.prompt.episode.answer) for call in job.calls]
+    cap = tariff.output_cap if tariff else prices.token_cap(planned.target.params) or sys.maxsize
+    answers = [len(call.episode.answer) for call in planned.calls]
     written_low = sum(min(cap, answer // prices.BYTES_PER_TOKEN_AT_BEST) for answer in answers)
     written_high = sum(min(cap, answer // prices.BYTES_PER_TOKEN_AT_WORST + extra) for answer in answers)
     low = high = None
     if tariff:
-        shared = sum(call.prompt.shared_size for call in job.calls) // prices.BYTES_PER_TOKEN_AT_BEST
+        shared = sum(call.shared_bytes for call in planned.calls) // prices.BYTES_PER_TOKEN_AT_BEST
         low = (read_low - shared) * tariff.input + shared * tariff.cached_input + written_low * tariff.output
         high = tariff.at_most(read_high, written_high)
-    return Estimate(name, len(job.calls), len(job.reused), read_low, read_high, written_low, written_high, low, high)
+    return Estimate(
+        name, len(planned.calls), len(planned.reused), read_low, read_high, written_low, written_high, low, high
+    )
 
 
 def summary(estimates: list[Estimate]) -> str:
@@ -69,9 +71,9 @@ def summary(estimates: list[Estimate]) -> str:
 
 def obstacles(plan: Plan) -> list[str]:
     """Why the calls cannot start."""
-    targets = [job.target for job in plan.jobs if job.calls and job.target.route != "baseline"]
+    targets = [planned.target for planned in plan.entries if planned.calls and planned.target.route != "baseline"]
     found = [f"{t.entry.name} needs a key: set {t.missing_key}." for t in targets if t.missing_key]
-    if plan.config.max_cost is not None:
+    if plan.options.max_cost is not None:
         found += [
             f"--max-cost needs a price for {target.entry.name}. Give it one in a config, in dollars per million "
             "tokens, as in 'price: {input: 0.5, output: 1.5}', or zeros if it is free."
@@ -82,9 +84,11 @@ def obstacles(plan: Plan) -> list[str]:
 
 
 def require_consent(plan: Plan) -> None:
-    estimates = [estimate(job) for job in plan.jobs]
+    estimates = [estimate(planned) for planned in plan.entries]
     unpriced = [
-        e.model for job, e in zip(plan.jobs, estimates, strict=True) if job.target.hosted and e.cost_usd_high is None
+        e.model
+        for planned, e in zip(plan.entries, estimates, strict=True)
+        if planned.target.hosted and e.cost_usd_high is None
     ]
     high = sum(e.cost_usd_high or 0 for e in estimates)
     if high < CONSENT_FROM_USD and not unpriced:

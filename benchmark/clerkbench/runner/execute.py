@@ -1,20 +1,23 @@
-"""Carrying out a plan: the journal, the baselines, the calls, and an account of what is missing."""
+"""Carrying out a plan: the lock, the journal's file, the calls, and an account of what is missing."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.metadata import version
-
-from filelock import FileLock, Timeout
+from pathlib import Path
 
 from clerkbench.core.errors import InputError
 from clerkbench.core.terminal import count, dollars, say
-from clerkbench.journal.files import JournalError, JournalWriter, runs_folder
-from clerkbench.journal.records import Finished, Reply, Run
+from clerkbench.dataset.loading import Dataset
+from clerkbench.dataset.selection import Selection
+from clerkbench.episodes.baselines import BASELINES
+from clerkbench.journal.records import Entry, Finished, Reply, Run
+from clerkbench.journal.writing import JournalError, JournalWriter, lock_entries, mark_reported
 from clerkbench.providers.prices import Budget
 from clerkbench.runner.dispatch import dispatch
 from clerkbench.runner.lane import Lane
-from clerkbench.runner.plan import Job, Plan
+from clerkbench.runner.plan import EntryPlan, Plan, replan
 
 RESUME = "Every reply so far is stored. Run the same command again to finish."
 
@@ -23,61 +26,85 @@ class UnfinishedError(RuntimeError):
     """The run began, and then its journal or its board could not be written."""
 
 
-@contextmanager
-def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> Iterator[dict[str, str]]:
-    """Makes the calls, and gives an account of each entry that still lacks replies, by its id.
+@dataclass(frozen=True)
+class EndedRun:
+    """What is left of a run once its calls have ended. It holds no episode: the board loads its own."""
 
-    The run is finished only when the `with` block ends: if its reports fail, the same command still resumes.
-    """
-    with _sole_use(plan), JournalWriter(plan.out, _header(plan)) as journal:
-        try:
-            missing = _answer(plan, journal, while_idle)
-            plan.release()
-            yield missing
-            for job in plan.jobs:
-                if job.target.entry.id not in missing:
-                    journal.append(Finished(entry=job.target.entry.id))
-        except KeyboardInterrupt:
-            say(f"Interrupted. {RESUME}")
-            raise
-        except InputError as error:  # By now it is not the arguments that are wrong.
-            raise UnfinishedError(f"{error} {RESUME}") from None
-        except OSError as error:
-            raise UnfinishedError(f"{JournalError(plan.out, error)} {RESUME}") from None
+    out: Path
+    dataset: Dataset
+    selection: Selection
+    shard: str | None
+    entries: tuple[Entry, ...]
+    missing: dict[str, str]  # An account of each entry that still lacks replies, by its id.
+    journal_path: Path
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Give the scores in this block. Until it has ended well, the same command reuses every reply."""
+        with _saying_how_to_resume(self.out):
+            yield
+            mark_reported(self.journal_path)
+
+
+def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> EndedRun:
+    """Make the calls and store their replies."""
+    entries = tuple(planned.target.entry for planned in plan.entries)
+    with lock_entries(plan.out, entries, plan.shard):
+        plan = replan(plan)
+        with JournalWriter(plan.out, _header(plan)) as journal, _saying_how_to_resume(plan.out):
+            announce(plan)
+            missing = _make_calls(plan, journal, while_idle)
+            for entry in entries:
+                if entry.id not in missing:
+                    journal.append(Finished(entry=entry.id, report_follows=True))
+    return EndedRun(plan.out, plan.dataset, plan.selection, plan.shard, entries, missing, journal.path)
 
 
 def announce(plan: Plan) -> None:
-    for job in plan.jobs:
-        name, params = job.target.entry.name, job.target.params
-        if job.reused and job.target.route != "baseline":
-            first, last = min(job.reused).date(), max(job.reused).date()
+    for planned in plan.entries:
+        name, params = planned.target.entry.name, planned.target.params
+        if planned.reused and planned.target.route != "baseline":
+            first, last = min(planned.reused).date(), max(planned.reused).date()
             dates = f"{first}" if first == last else f"{first} to {last}"
-            say(f"{name}: reusing {count(len(job.reused), 'stored reply', 'stored replies')} of {dates}.")
-        if job.target.route == "openrouter" and "provider" not in params | params.get("extra_body", {}):
+            say(f"{name}: reusing {count(len(planned.reused), 'stored reply', 'stored replies')} of {dates}.")
+        if planned.target.route == "openrouter" and "provider" not in params | params.get("extra_body", {}):
             pin = '{"order": ["NAME"], "allow_fallbacks": false}'
             say(f"{name}: OpenRouter mixes back ends, whose scores differ. Pin one with the parameter provider={pin}.")
 
 
-def _answer(plan: Plan, journal: JournalWriter, while_idle: Callable[[], object]) -> dict[str, str]:
-    announce(plan)
-    budget = Budget(plan.config.max_cost)
+@contextmanager
+def _saying_how_to_resume(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        say(f"Interrupted. {RESUME}")
+        raise
+    except InputError as error:  # By now it is not the arguments that are wrong.
+        raise UnfinishedError(f"{error} {RESUME}") from None
+    except OSError as error:
+        raise UnfinishedError(f"{JournalError(out, error)} {RESUME}") from None
+
+
+def _make_calls(plan: Plan, journal: JournalWriter, while_idle: Callable[[], object]) -> dict[str, str]:
+    budget = Budget(plan.options.max_cost)
     lanes = []
-    for job in plan.jobs:
-        if job.target.route == "baseline":
-            _play(job, journal)
-        elif job.calls:
-            lanes.append(Lane(job, plan.config.timeout, budget, journal.append))
+    for planned in plan.entries:
+        if planned.target.route == "baseline":
+            _play(planned, journal)
+        elif planned.calls:
+            lanes.append(Lane(planned, plan.options.timeout, budget, journal.append))
     if lanes:
-        dispatch(lanes, plan.config.timeout, while_idle)
+        dispatch(lanes, plan.options.timeout, while_idle)
     if budget.spent:
         say(f"The calls with a known price cost at most {dollars(budget.spent)}.")
     return {lane.job.target.entry.id: _account(lane) for lane in lanes if lane.missing}
 
 
-def _play(job: Job, journal: JournalWriter) -> None:
-    common = {"entry": job.target.entry.id, "at": datetime.now(UTC), "ending": "complete"}
-    for call in job.calls:
-        own = {"key": call.key, "episode_id": call.prompt.episode.id, "text": call.text}
+def _play(planned: EntryPlan, journal: JournalWriter) -> None:
+    entry = planned.target.entry
+    common = {"entry": entry.id, "at": datetime.now(UTC), "ending": "complete"}
+    for call in planned.calls:
+        own = {"key": call.key, "episode_id": call.episode.id, "text": BASELINES[entry.model](call.episode)}
         journal.append(Reply.model_validate(common | own))
 
 
@@ -97,7 +124,7 @@ def _account(lane: Lane) -> str:
 
 
 def _header(plan: Plan) -> Run:
-    uses_litellm = any(job.target.route not in ("baseline", "direct") for job in plan.jobs)
+    uses_litellm = any(planned.target.route not in ("baseline", "direct") for planned in plan.entries)
     return Run(
         version=version("clerkbench"),
         litellm=version("litellm") if uses_litellm else None,
@@ -106,28 +133,7 @@ def _header(plan: Plan) -> Run:
         source=plan.dataset.source,
         selection=plan.selection,
         shard=plan.shard,
-        redo=plan.redo,
-        redo_before=plan.redo_before,
-        entries=[job.target.entry for job in plan.jobs],
+        redo=list(plan.redo.outcomes) if plan.redo else [],
+        redo_before=plan.redo.before if plan.redo else None,
+        entries=[planned.target.entry for planned in plan.entries],
     )
-
-
-@contextmanager
-def _sole_use(plan: Plan) -> Iterator[None]:
-    """Wait for any other process that is calling one of our models for this folder, so no reply is bought twice."""
-    folder = runs_folder(plan.out) / ".locks"
-    entries = [job.target.entry for job in plan.jobs if job.target.route != "baseline"]
-    with ExitStack() as held:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            for entry in sorted(entries, key=lambda entry: entry.id):  # One order for all, or two could deadlock.
-                lock = FileLock(folder / f"{entry.id}-{(plan.shard or 'all').replace('/', 'of')}")
-                try:
-                    held.enter_context(lock.acquire(blocking=False))
-                except Timeout:
-                    say(f"Another run is calling {entry.name} for {plan.out}. Waiting for it to end.")
-                    held.enter_context(lock.acquire())
-        except OSError as error:
-            raise JournalError(plan.out, error) from None
-        plan.consult_journal()
-        yield

@@ -10,7 +10,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Any, Protocol
 
-from clerkbench.core.messages import Message
+from clerkbench.core.messages import Message, text_of, with_images
 from clerkbench.core.terminal import dollars
 from clerkbench.journal.records import Reply
 from clerkbench.providers import prices
@@ -18,7 +18,7 @@ from clerkbench.providers.completion import Completion
 from clerkbench.providers.errors import CallError
 from clerkbench.providers.target import PLACEHOLDER_KEY
 from clerkbench.runner.pacing import Pacer, Ticket, backoff
-from clerkbench.runner.plan import Call, Job
+from clerkbench.runner.plan import Call, EntryPlan
 
 MAX_FAILURES = 10  # Of one call. Being throttled is not the call's fault, and does not count.
 MAX_TIMEOUTS = 2
@@ -36,7 +36,7 @@ class Transport(Protocol):
 
 
 class Lane:
-    def __init__(self, job: Job, deadline: float, budget: prices.Budget, store: Callable[[Reply], None]) -> None:
+    def __init__(self, job: EntryPlan, deadline: float, budget: prices.Budget, store: Callable[[Reply], None]) -> None:
         self.job = job
         self.answered = 0
         self.retries = 0
@@ -49,6 +49,8 @@ class Lane:
         self._budget = budget
         self._store = store
         self._changed = asyncio.Event()
+        self._failures: Counter[Call] = Counter()
+        self._timeouts: Counter[Call] = Counter()
         self._dearest = 0.0
         self._usual_output = prices.token_cap(job.target.params) or 1000
 
@@ -68,7 +70,7 @@ class Lane:
                 wait = self.pacer.wait(time.monotonic()) if self.queue and not self._on_trial() else math.inf
                 if wait == 0 and (worst := self._set_aside(self.queue[0])) is not None:
                     call = self.queue.popleft()
-                    tokens = call.prompt.size // prices.BYTES_PER_TOKEN_AT_WORST + self._usual_output
+                    tokens = call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST + self._usual_output
                     calls.create_task(self._attempt(transport, call, self.pacer.send(time.monotonic(), tokens), worst))
                     continue
                 with suppress(TimeoutError):
@@ -85,7 +87,7 @@ class Lane:
         """The call's worst cost, once the budget holds it; None if the call must wait, or cannot go at all."""
         worst = self._dearest
         if tariff := self._target.tariff:
-            worst = max(worst, tariff.at_most(call.prompt.size // prices.BYTES_PER_TOKEN_AT_WORST, tariff.output_cap))
+            worst = max(worst, tariff.at_most(call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST, tariff.output_cap))
         if not self._budget.could_afford(worst):
             left = max(0, self._budget.cap - self._budget.spent)
             self.stop(
@@ -113,7 +115,7 @@ class Lane:
     async def _complete(self, transport: Transport, call: Call) -> Completion:
         try:
             async with asyncio.timeout(self._deadline):
-                return await transport.complete(call.prompt.messages)
+                return await transport.complete(list(map(with_images, call.request.messages)))
         except TimeoutError:
             raise CallError("timeout", f"No reply within {self._deadline:g} s. Raise --timeout.") from None
         except CallError:
@@ -136,11 +138,11 @@ class Lane:
                 self.stop(message)
         else:
             self.pacer.failed(ticket, time.monotonic(), error.overloaded, error.retry_after)
-            call.failures += error.kind != "throttled"
-            call.timeouts += error.kind == "timeout"
+            self._failures[call] += error.kind != "throttled"
+            self._timeouts[call] += error.kind == "timeout"
             if self._out_of_patience(error):
                 self.stop(message)
-            if self.stopped or call.failures >= MAX_FAILURES or call.timeouts >= MAX_TIMEOUTS:
+            if self.stopped or self._failures[call] >= MAX_FAILURES or self._timeouts[call] >= MAX_TIMEOUTS:
                 self._give_up(call, ticket, message)
             else:
                 self._retry(call, error)
@@ -157,7 +159,7 @@ class Lane:
             self._changed.set()
 
         self.retries += 1
-        asyncio.get_running_loop().call_later(backoff(call.failures + 1) * random.uniform(0.25, 0.75), requeue)
+        asyncio.get_running_loop().call_later(backoff(self._failures[call] + 1) * random.uniform(0.25, 0.75), requeue)
 
     def _give_up(self, call: Call, ticket: Ticket, message: str) -> None:
         self.errors[message] += 1
@@ -174,8 +176,8 @@ class Lane:
         return message
 
     def _record(self, call: Call, ticket: Ticket, completion: Completion, **more: Any) -> None:
-        episode = call.prompt.episode
-        printed = (episode.answer, *(message["content"] for message in call.prompt.messages))
+        episode = call.episode
+        printed = (episode.answer, *map(text_of, call.request.messages))
         received = ("text", "reasoning", "finish_reason", "served_by", "usage")
         self._store(
             Reply(

@@ -1,12 +1,15 @@
 import json
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from clerkbench import InputError
 from clerkbench.dataset.selection import Selection
-from clerkbench.journal.files import JournalWriter, journal_files, read_runs, read_stored, standing_index
+from clerkbench.journal.reading import read_replies, read_runs
 from clerkbench.journal.records import Entry, Reply, Run
+from clerkbench.journal.standing import Journal
+from clerkbench.journal.writing import JournalWriter
 
 # As format 1 wrote it. Every later release must read this.
 FORMAT_1 = """\
@@ -32,9 +35,9 @@ def write(out, minute, *replies, measurement="", dataset="d"):
 
 
 def texts(out):
-    files = journal_files(out, "d")
-    slots = standing_index(files, files[-1].run.entries)["e"] if files else {}
-    return [reply.text for reply in read_stored(slots.values())]
+    journal = Journal(out, SimpleNamespace(manifest=SimpleNamespace(digest="d")))
+    standing = journal.standing(journal.entries()).get("e", {})
+    return [reply.text for reply in read_replies(standing.values())]
 
 
 @pytest.mark.parametrize(

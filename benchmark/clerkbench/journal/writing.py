@@ -1,0 +1,96 @@
+"""Appending to the journal. Each process has a file of its own, so journals merge by copying."""
+
+import json
+import os
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from clerkbench.core.errors import InputError
+from clerkbench.core.terminal import say
+from clerkbench.journal.reading import runs_folder
+from clerkbench.journal.records import Entry, Record, Reply, Reported, Run
+
+
+class JournalError(InputError):
+    """The journal cannot be written."""
+
+    def __init__(self, out: Path, cause: OSError) -> None:
+        super().__init__(f"Cannot write to {out}: {cause.strerror or cause}. Mend that, or choose another --out.")
+
+
+class JournalWriter:
+    """This process's file. A record has reached the operating system when `append` returns."""
+
+    def __init__(self, out: Path, run: Run) -> None:
+        self.out = out
+        self.path = runs_folder(out) / f"{run.started:%Y%m%dT%H%M%S}-{secrets.token_hex(4)}.jsonl"
+        self._failure: OSError | None = None
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            self._file = self.path.open("xb")
+        except OSError as error:
+            raise JournalError(out, error) from None
+        self.append(run)
+
+    def append(self, record: Record) -> None:
+        if self._failure is None:  # Nothing may land behind a torn line.
+            try:
+                self._file.write(_line(record))
+                self._file.flush()
+            except OSError as error:
+                self._failure = error
+                self.close()
+        if self._failure is not None:
+            raise JournalError(self.out, self._failure)
+
+    def close(self) -> None:
+        with suppress(OSError, ValueError), self._file:
+            os.fsync(self._file.fileno())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def mark_reported(path: Path) -> None:
+    """End the file that this process wrote and closed: its scores have been given."""
+    with path.open("ab") as file:
+        file.write(_line(Reported()))
+        file.flush()
+        with suppress(OSError):
+            os.fsync(file.fileno())
+
+
+def _line(record: Record) -> bytes:
+    fields = record.model_dump(exclude_none=isinstance(record, Reply))
+    # Escaped to ASCII by the standard library, because a reply may hold a lone surrogate.
+    return json.dumps(fields, default=datetime.isoformat).encode() + b"\n"
+
+
+@contextmanager
+def lock_entries(out: Path, entries: Iterable[Entry], shard: str | None) -> Iterator[None]:
+    """Wait for any other process that is calling one of these models for this folder, so no reply is bought twice."""
+    folder = runs_folder(out) / ".locks"
+    part = shard.replace("/", "of") if shard else "all"
+    models = [entry for entry in entries if entry.kind == "model"]
+    with ExitStack() as held:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for entry in sorted(models, key=lambda entry: entry.id):  # One order for all, or two could deadlock.
+                lock = FileLock(folder / f"{entry.id}-{part}")
+                try:
+                    held.enter_context(lock.acquire(blocking=False))
+                except Timeout:
+                    say(f"Another run is calling {entry.name} for {out}. Waiting for it to end.")
+                    held.enter_context(lock.acquire())
+        except OSError as error:
+            raise JournalError(out, error) from None
+        yield
