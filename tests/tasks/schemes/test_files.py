@@ -7,7 +7,7 @@ import pytest
 
 from clerkbench.episodes.render import shipped_templates
 from clerkbench.tasks import get_task
-from clerkbench.tasks.schemes.case import Circular, CitizenFile, Paper, Relative, StatedFact
+from clerkbench.tasks.schemes.case import CitizenFile, Paper, Relative, SchemeCircular, StatedFact
 from clerkbench.tasks.schemes.evidence import established
 from clerkbench.tasks.schemes.rulebook import Amendment
 
@@ -65,7 +65,9 @@ def test_a_birthday_on_the_application_date_counts():
 
 @pytest.mark.parametrize(("effective", "granted"), [(date(2025, 6, 10), False), (date(2025, 6, 11), True)])
 def test_a_circular_applies_from_its_day(effective, granted):
-    circular = Circular(number=1, issued=date(2025, 5, 1), effective=effective, amendments=[Amendment("APY", 40, 35)])
+    circular = SchemeCircular(
+        number=1, issued=date(2025, 5, 1), effective=effective, amendments=[Amendment("APY", 40, 35)]
+    )
     assert ("APY" in schemes(file(circular=circular))) == granted
 
 

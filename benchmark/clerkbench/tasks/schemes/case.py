@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from clerkbench.core.task import Record
+from clerkbench.tasks.circulars import in_force
 from clerkbench.tasks.schemes.rulebook import Amendment
 
 STATEMENT = "statement"  # The profile or interview note, which opens every file.
@@ -36,7 +37,7 @@ class Relative(Record):
     entries: tuple[StatedFact, ...] = ()
 
 
-class Circular(Record):
+class SchemeCircular(Record):
     number: int
     issued: date
     effective: date
@@ -51,7 +52,7 @@ class CitizenFile(Record):
     papers: tuple[Paper, ...]
     relatives: tuple[Relative, ...]
     holdings: tuple[str, ...]
-    circular: Circular | None = None
+    circular: SchemeCircular | None = None
     target: str | None = None  # The scheme whose form is to be filled.
     language: str = "en"
     layouts: dict[str, str]
@@ -67,4 +68,4 @@ class CitizenFile(Record):
     @property
     def amendments(self) -> tuple[Amendment, ...]:
         """Those in force for this application."""
-        return self.circular.amendments if self.circular and self.circular.effective <= self.applied else ()
+        return self.circular.amendments if in_force(self.circular, self.applied) else ()

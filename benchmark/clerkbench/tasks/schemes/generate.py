@@ -6,8 +6,8 @@ from random import Random
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
+from clerkbench.tasks.schemes.amendments import amend_benefits, draw_circular
 from clerkbench.tasks.schemes.case import CitizenFile, Paper
-from clerkbench.tasks.schemes.circulars import amend_benefits, draw_circular
 from clerkbench.tasks.schemes.citizens.households import Citizen
 from clerkbench.tasks.schemes.citizens.papers import Bundle, misstated, write_profile
 from clerkbench.tasks.schemes.conditions import comparisons
@@ -31,16 +31,16 @@ def draw_file(draw: Draw, recipe: Recipe) -> Generated[CitizenFile]:
     language = draw.language(("hi", "hi-Latn"))
     citizen_id = draw.options.get("citizen_id")
     if citizen_id is None:
-        citizen, amendments, in_force, focus = steered_scenario(draw, recipe, language)
+        citizen, amendments, applies, focus = steered_scenario(draw, recipe, language)
     else:
-        citizen, amendments, in_force, focus = named_scenario(draw, recipe, citizen_id)
+        citizen, amendments, applies, focus = named_scenario(draw, recipe, citizen_id)
     facts = citizen.facts
-    schemes = rulebook().in_force(difficulty, amendments if in_force else ())
+    schemes = rulebook().in_force(difficulty, amendments if applies else ())
     eligible = [focus] if recipe.has_form else granted(schemes, facts)
 
     if difficulty != "easy" and recipe.amends_benefits:
         amendments += amend_benefits(eligible, rng)
-    circular = draw_circular(amendments, in_force, facts["application_date"], rng) if amendments else None
+    circular = draw_circular(amendments, applies, facts["application_date"], rng) if amendments else None
     papers, planted = _write_papers(draw, recipe, citizen, focus, eligible)
     printed = {
         "profile": difficulty == "easy",

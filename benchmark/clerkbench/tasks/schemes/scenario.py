@@ -9,7 +9,7 @@ from typing import NamedTuple
 from clerkbench.core.draw import Draw
 from clerkbench.core.errors import InputError
 from clerkbench.tasks.india import HINDI_STATES
-from clerkbench.tasks.schemes.circulars import amend_rules, draw_in_force
+from clerkbench.tasks.schemes.amendments import amend_rules, draw_applies
 from clerkbench.tasks.schemes.citizens.goals import Goal, any_grant, steer, steer_between
 from clerkbench.tasks.schemes.citizens.households import Citizen, draw_citizen
 from clerkbench.tasks.schemes.citizens.sampling import Constraints, constrain
@@ -25,7 +25,7 @@ _IN_HINDI_BELT = FactComparison("state", lambda state, belt: state in belt, [sta
 class Scenario(NamedTuple):
     citizen: Citizen
     amendments: list[Amendment]
-    in_force: bool  # Whether the amendments apply on the day of the application.
+    applies: bool  # Whether the amendments hold on the day of the application.
     focus: Scheme  # The scheme of the goal, which for a form is the form's.
 
 
@@ -39,7 +39,7 @@ def steered_scenario(draw: Draw, recipe: Recipe, language: str) -> Scenario:
             goal = recipe.another_goal(draw)
         if (scenario := _try_goal(draw, recipe, goal, language)) is None:
             continue
-        schemes = rulebook().in_force(draw.difficulty, scenario.amendments if scenario.in_force else ())
+        schemes = rulebook().in_force(draw.difficulty, scenario.amendments if scenario.applies else ())
         facts = scenario.citizen.facts
         if recipe.accepts(schemes, facts) and (attempt >= _CHOOSY_TRIES or recipe.prefers(schemes, facts)):
             return scenario
@@ -47,8 +47,8 @@ def steered_scenario(draw: Draw, recipe: Recipe, language: str) -> Scenario:
 
 def _try_goal(draw: Draw, recipe: Recipe, goal: Goal, language: str) -> Scenario | None:
     rng, limit_odds = draw.rng, _ON_THE_LIMIT[draw.difficulty]
-    amendments, in_force = _draw_rule_amendments(draw, recipe, rulebook().schemes[goal.scheme])
-    schemes = rulebook().in_force(draw.difficulty, amendments if in_force else ())
+    amendments, applies = _draw_rule_amendments(draw, recipe, rulebook().schemes[goal.scheme])
+    schemes = rulebook().in_force(draw.difficulty, amendments if applies else ())
     start: Constraints = {}
     if language != "en":
         constrain(start, _IN_HINDI_BELT, True, rng)
@@ -57,9 +57,9 @@ def _try_goal(draw: Draw, recipe: Recipe, goal: Goal, language: str) -> Scenario
         return None
     if amendments:
         allowed, amendments = _add_deciding_amendment(allowed, amendments, rng)
-        schemes = rulebook().in_force(draw.difficulty, amendments if in_force else ())
+        schemes = rulebook().in_force(draw.difficulty, amendments if applies else ())
     allowed = _add_grants(allowed, schemes, recipe.extra_grants(draw.difficulty), limit_odds, rng)
-    return Scenario(draw_citizen(allowed, schemes, rng), amendments, in_force, schemes[goal.scheme])
+    return Scenario(draw_citizen(allowed, schemes, rng), amendments, applies, schemes[goal.scheme])
 
 
 def named_scenario(draw: Draw, recipe: Recipe, citizen_id: str) -> Scenario:
@@ -73,9 +73,9 @@ def named_scenario(draw: Draw, recipe: Recipe, citizen_id: str) -> Scenario:
             break
     while True:
         focus = draw.rng.choice(granted(book.in_force(draw.difficulty), citizen.facts))
-        amendments, in_force = _draw_rule_amendments(draw, recipe, focus)
+        amendments, applies = _draw_rule_amendments(draw, recipe, focus)
         if recipe.accepts(book.in_force(draw.difficulty, amendments), citizen.facts):
-            return Scenario(citizen, amendments, in_force, focus)
+            return Scenario(citizen, amendments, applies, focus)
 
 
 def _add_deciding_amendment(
@@ -107,8 +107,8 @@ def _add_grants(
 
 
 def _draw_rule_amendments(draw: Draw, recipe: Recipe, focus: Scheme) -> tuple[list[Amendment], bool]:
-    """The amendments, and whether they are in force."""
+    """The amendments, and whether they apply."""
     if draw.difficulty == "easy":
         return [], False
     amendments = [] if recipe.has_form else amend_rules([focus], draw.rng)
-    return amendments, draw_in_force(draw.rng)
+    return amendments, draw_applies(draw.rng)

@@ -1,6 +1,7 @@
 """The traps in a file: statements that must be converted or set aside, and points of the rules on which it turns."""
 
 from clerkbench.core.task import Trap
+from clerkbench.tasks.circulars import circular_trap, in_force
 from clerkbench.tasks.schemes.case import CitizenFile, Paper
 from clerkbench.tasks.schemes.evidence import WEAK_PAPERS, value_of
 from clerkbench.tasks.schemes.facts import Facts
@@ -68,10 +69,9 @@ def _circular_traps(file: CitizenFile, facts: Facts) -> set[Trap]:
         return set()
     before = rulebook().in_force(file.difficulty)
     after = rulebook().in_force(file.difficulty, file.circular.amendments)
-    kind = "circular" if file.amendments else "circular_not_in_force"
     asked_about = [file.target] if file.target else before
     return {
-        Trap(kind, amendment.scheme)
+        circular_trap(in_force(file.circular, file.applied), amendment.scheme)
         for amendment in file.circular.amendments
         if amendment.scheme in asked_about
         and _award(before[amendment.scheme], facts) != _award(after[amendment.scheme], facts)

@@ -69,17 +69,18 @@ def _flattened(condition: Condition, prefix: str = "") -> Condition:
 def every_goal(difficulty: str) -> tuple[Goal, ...]:
     """A refusal by each comparison, the schemes taking turns, then a grant of each. Easy leaves relatives to chance."""
     schemes = rulebook().in_force(difficulty).values()
-    by_scheme = [
-        [
-            Goal(scheme.id, place, grant=False)
-            for place, deciding in enumerate(deciding_tests(scheme))
-            if difficulty != "easy" or not deciding.test.fact.startswith(KIN)
-        ]
-        for scheme in schemes
-    ]
+    by_scheme = [_refusals(scheme, by_relatives=difficulty != "easy") for scheme in schemes]
     grants = [Goal(scheme.id, 0, grant=True) for scheme in sorted(schemes, key=lambda scheme: scheme.spec.core)]
     refusals = [goal for turn in zip_longest(*by_scheme) for goal in turn if goal]
     return (*refusals, *grants)
+
+
+def _refusals(scheme: Scheme, by_relatives: bool) -> list[Goal]:
+    return [
+        Goal(scheme.id, place, grant=False)
+        for place, deciding in enumerate(deciding_tests(scheme))
+        if by_relatives or not deciding.test.fact.startswith(KIN)
+    ]
 
 
 def goal_for_key(draw: Draw, stream: str, backwards: bool = False) -> Goal:
@@ -120,10 +121,8 @@ def steer(
 def steer_between(allowed: Constraints, amendment: Amendment, rng: Random) -> Constraints | None:
     """Constraints under which the old figure and the new one decide the scheme differently, or None."""
     amended = rulebook().in_force("hard", [amendment])
-    pairs = zip(
-        deciding_tests(rulebook().schemes[amendment.scheme]), deciding_tests(amended[amendment.scheme]), strict=True
-    )
-    for place, (old, new) in enumerate(pairs):
+    before, after = deciding_tests(rulebook().schemes[amendment.scheme]), deciding_tests(amended[amendment.scheme])
+    for place, (old, new) in enumerate(zip(before, after, strict=True)):
         if old.test.operand == new.test.operand:
             continue
         for truth in (True, False):

@@ -30,22 +30,21 @@ class _Branch:
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class _Distribution:
+class _FactTable:
     values: tuple[Any, ...]
     branches: tuple[_Branch, ...]
 
 
 @cache
-def _tables() -> dict[str, _Distribution]:
+def _tables() -> dict[str, _FactTable]:
     written = {name: fact.branches for name, fact in known_facts().items() if fact.branches}
-    tables: dict[str, _Distribution] = {}
+    tables: dict[str, _FactTable] = {}
     for name, branches in (written | read_data("facts.yaml")["relative"]).items():
         earlier = Parser({name: table.values for name, table in tables.items()})
         values = values_in(branches)
         places = {value: place for place, value in enumerate(values)}
-        tables[name] = _Distribution(
-            values, tuple(_branch(earlier.condition(when), branches[when], places) for when in branches)
-        )
+        parsed = tuple(_branch(earlier.condition(when), weights, places) for when, weights in branches.items())
+        tables[name] = _FactTable(values, parsed)
     return tables
 
 
@@ -110,7 +109,7 @@ def propagate(allowed: Constraints, rng: Random) -> bool:
     return True
 
 
-def _preconditions(table: _Distribution, bits: int, rng: Random) -> tuple[Condition, ...]:
+def _preconditions(table: _FactTable, bits: int, rng: Random) -> tuple[Condition, ...]:
     """Conditions on earlier facts, any one of which lets this fact take one of these values."""
     ways = _conditions_to_reach(table, tuple([bool(branch.bits & bits) for branch in table.branches]))
     # The last branch asks for least, so it goes first where it serves.
@@ -119,7 +118,7 @@ def _preconditions(table: _Distribution, bits: int, rng: Random) -> tuple[Condit
 
 
 @cache
-def _conditions_to_reach(table: _Distribution, serves: tuple[bool, ...]) -> tuple[Condition, ...]:
+def _conditions_to_reach(table: _FactTable, serves: tuple[bool, ...]) -> tuple[Condition, ...]:
     """For each branch that serves, last first: it holds, and no useless branch before it does."""
     useless = [(place, Not(branch.when)) for place, branch in enumerate(table.branches) if not serves[place]]
     return tuple(
@@ -144,7 +143,7 @@ def could_vary(name: str, facts: Facts) -> bool:
     return len(_branch_for(_tables()[name], facts).weights) > 1
 
 
-def _branch_for(table: _Distribution, facts: Facts) -> _Branch:
+def _branch_for(table: _FactTable, facts: Facts) -> _Branch:
     for branch in table.branches[:-1]:
         if branch.when.holds(facts):
             return branch

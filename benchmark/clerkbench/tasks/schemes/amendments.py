@@ -1,14 +1,15 @@
 """Drawing a circular: which figures of the rulebook it replaces, and from when."""
 
 from collections.abc import Mapping, Sequence
-from datetime import date, timedelta
+from datetime import date
 from random import Random
 
-from clerkbench.tasks.schemes.case import Circular
+from clerkbench.tasks.circulars import circular_dates
+from clerkbench.tasks.schemes.case import SchemeCircular
 from clerkbench.tasks.schemes.rulebook import Amendment, Scheme, rulebook
 
 
-def draw_in_force(rng: Random) -> bool:
+def draw_applies(rng: Random) -> bool:
     """One circular in five takes effect only after the application."""
     return rng.randrange(5) > 0
 
@@ -33,12 +34,8 @@ def _one_each(by_scheme: Mapping[str, Sequence[Amendment]], rng: Random) -> list
     return [rng.choice(amendments) for amendments in by_scheme.values() if amendments][:3]
 
 
-def draw_circular(amendments: Sequence[Amendment], in_force: bool, applied: date, rng: Random) -> Circular:
-    wait = timedelta(rng.choice((0, rng.randrange(1, 90))))
-    effective = applied - wait if in_force else applied + wait + timedelta(1)
-    return Circular(
-        number=rng.randrange(11, 990),
-        issued=min(effective, applied) - timedelta(rng.randrange(3, 30)),
-        effective=effective,
-        amendments=tuple(sorted(amendments)),
-    )
+def draw_circular(amendments: Sequence[Amendment], applies: bool, applied: date, rng: Random) -> SchemeCircular:
+    gap_days = rng.choice((0, rng.randrange(1, 90)))
+    number = rng.randrange(11, 990)
+    issued, effective = circular_dates(applied, applies, gap_days=gap_days, notice_days=rng.randrange(3, 30))
+    return SchemeCircular(number=number, issued=issued, effective=effective, amendments=tuple(sorted(amendments)))
