@@ -14,6 +14,7 @@ import clerkbench
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
 from clerkbench.env.loop import OutOfTurnError, reset
+from clerkbench.env.older_environments import ACTION_TYPES
 from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import TASK_NAMES, get_task
 
@@ -36,7 +37,7 @@ def test_a_try_scores_as_the_benchmark_does_in_every_shape(name, difficulty):
     episode = clerkbench.generate(name, difficulty, 5)
     for text in (episode.answer, to_json(get_task(name).naive(case_of(episode))), "{}"):
         expected, answer = clerkbench.grade(episode, text), json.loads(text)
-        typed = answer | {"action_type": get_task(name).action_type, "metadata": {}}
+        typed = answer | {"action_type": ACTION_TYPES.get(name), "metadata": {}}
         for action in (typed, {"action": answer}, {"reply": f"So:\n```json\n{text}\n```"}):
             seen, reward, done = reset(task_name=name, difficulty=difficulty, seed=5).step(action)
             assert (reward, seen["score"], seen["last_score"]) == (expected.score,) * 3

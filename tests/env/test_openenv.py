@@ -14,6 +14,7 @@ from websockets.exceptions import ConnectionClosed
 
 import clerkbench
 from clerkbench.core.jsontext import to_json
+from clerkbench.env.older_environments import default_difficulty
 from clerkbench.env.openenv_adapter import ClerkAction, ClerkEnvironment
 from clerkbench.env.server import listen
 from clerkbench.episodes.stored import case_of
@@ -120,7 +121,7 @@ def infer(server, monkeypatch, script):
 
 
 def test_the_baseline_agent_prints_its_lines(server, monkeypatch, capsys):
-    episodes = [clerkbench.generate(name, get_task(name).default_difficulty, 0) for name in TASK_NAMES]
+    episodes = [clerkbench.generate(name, default_difficulty(name), 0) for name in TASK_NAMES]
 
     def right_the_second_time(request):
         first, *later = request.body["messages"]

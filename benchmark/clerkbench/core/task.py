@@ -56,11 +56,7 @@ class Task(ABC, Generic[CaseT, SolutionT]):
     case_type: type[CaseT]
     solution_type: type[SolutionT]
     sizes: ClassVar[range | None] = None  # What the dial accepts, if there is one.
-
-    # For the environment.
-    default_difficulty: ClassVar[str] = "easy"
-    action_type: ClassVar[str | None] = None
-    reset_options: ClassVar[tuple[str, ...]] = ()
+    reset_options: ClassVar[tuple[str, ...]] = ()  # What `generate` and a reset may set beside the key.
 
     @abstractmethod
     def generate(self, draw: Draw) -> Generated[CaseT]: ...
@@ -93,18 +89,6 @@ class OneCallTask(Task[CaseT, SolutionT]):
         """The one answer that does best on these other cases."""
         answers = [self.answer(solution) for solution in solutions]
         return max(answers, key=lambda answer: sum(self.grade(s, answer).score for s in solutions), default={})
-
-    def observe(self, case: CaseT, documents: str) -> Answer:
-        """The task's own observation fields that stay the same all episode."""
-        return {}
-
-    def progress(self, case: CaseT, given: Answer, grade: Grade | None) -> Answer:
-        """Those that change, after the player has `given` this much."""
-        return {}
-
-    def single_fields(self, solution: SolutionT) -> tuple[str, ...]:
-        """Fields that may be answered one a step. A wrong one is a mistake whose `where` is its name."""
-        return ()
 
 
 class ToolError(ValueError):

@@ -9,6 +9,7 @@ from fastapi.responses import JSONResponse
 from clerkbench.core.errors import InputError
 from clerkbench.env.actions import read_action
 from clerkbench.env.loop import OutOfTurnError, Step
+from clerkbench.env.older_environments import default_difficulty
 from clerkbench.env.sessions import FullError, Sessions, UnknownEpisodeError
 from clerkbench.env.starting import Starter
 from clerkbench.tasks import TASK_NAMES, get_task
@@ -46,7 +47,11 @@ def episode_routes(starter: Starter, sessions: Sessions) -> APIRouter:
     async def tasks() -> list[dict[str, str]]:
         """What can be played."""
         return [
-            {"task_name": task.name, "description": task.description, "default_difficulty": task.default_difficulty}
+            {
+                "task_name": task.name,
+                "description": task.description,
+                "default_difficulty": default_difficulty(task.name),
+            }
             for task in map(get_task, TASK_NAMES)
         ]
 

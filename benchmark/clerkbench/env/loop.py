@@ -8,10 +8,13 @@ from uuid import uuid4
 from clerkbench.core.episode import Answer, Episode, Grade
 from clerkbench.core.errors import InputError
 from clerkbench.core.jsontext import to_json
+from clerkbench.core.messages import text_of
 from clerkbench.env.actions import Action, OneField, WholeAnswer, read_action
+from clerkbench.env.older_environments import ACTION_TYPES, changing_fields, fixed_fields, single_fields
 from clerkbench.env.reset_arguments import Reset
+from clerkbench.episodes.conversation import next_request
 from clerkbench.episodes.grade import grade, grade_stored
-from clerkbench.episodes.stored import case_of, solution_of
+from clerkbench.episodes.stored import case_of
 from clerkbench.grading.keys import fold_key
 from clerkbench.tasks import one_call_task
 
@@ -48,8 +51,9 @@ class LiveEpisode:
         self._episode = episode
         self._task = one_call_task(episode.task)
         self._case = case_of(episode)
-        self._fields = {fold_key(name): name for name in self._task.single_fields(solution_of(episode))}
-        self._fixed_fields = _sendable(self._task.observe(self._case, episode.documents))
+        self._fields = {fold_key(name): name for name in single_fields(self._case)}
+        self._fixed_fields = _sendable(fixed_fields(episode.task, self._case, episode.documents))
+        self._prompt = _prompt(episode)
         self._by_field = False
         self._field_points = 0
         self._given: Answer = {}
@@ -67,12 +71,12 @@ class LiveEpisode:
         episode, last = self._episode, self._grade
         return {
             **self._fixed_fields,
-            **_sendable(self._task.progress(self._case, self._given, last)),
+            **_sendable(changing_fields(episode.task, self._case, self._given, last)),
             "episode_id": self.id,
             "task_name": episode.task,
             "task_description": self._task.description,
             "difficulty": episode.difficulty,
-            "prompt": f"{episode.instructions}\n\n{episode.documents}",
+            "prompt": self._prompt,
             "step_number": self.steps,
             "max_steps": self._max_steps,
             "cumulative_reward": self._cumulative_reward,
@@ -109,8 +113,9 @@ class LiveEpisode:
             raise OutOfTurnError("The episode is over. Reset to start another.")
         if action.episode_id not in (None, self.id):
             raise OutOfTurnError("The action names another episode than the one being played.")
-        if action.action_type not in (None, self._task.action_type):
-            takes = f"the action_type {self._task.action_type}" if self._task.action_type else "no action_type"
+        action_type = ACTION_TYPES.get(self._task.name)
+        if action.action_type not in (None, action_type):
+            takes = f"the action_type {action_type}" if action_type else "no action_type"
             raise InputError(f"This episode is {self._task.name}, which takes {takes}.")
         by_field = isinstance(action.move, OneField)
         if by_field and not self._fields:
@@ -143,6 +148,12 @@ class LiveEpisode:
         self._field_points += points - STEP_COST
         self.done = len(self._given) == len(self._fields)
         return (points - STEP_COST) / 100
+
+
+def _prompt(episode: Episode) -> str:
+    request = next_request(episode)
+    assert request is not None  # No episode ends before its first reply.
+    return "\n\n".join(map(text_of, request.messages))
 
 
 def _sendable(fields: Answer) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from typing import Any
 from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError, one_of
 from clerkbench.dataset.selection import SPLITS
+from clerkbench.env.older_environments import default_difficulty
 from clerkbench.episodes.generate import check_size, generate
 from clerkbench.tasks import DEFAULT_TASK, TASK_NAMES, get_task
 
@@ -42,7 +43,7 @@ class Reset:
         check_size(task, given.get("size"))
         reset = cls(
             task=task.name,
-            difficulty=one_of("difficulty", given.get("difficulty", task.default_difficulty), DIFFICULTIES),
+            difficulty=one_of("difficulty", given.get("difficulty", default_difficulty(task.name)), DIFFICULTIES),
             split=one_of("split", given.get("split", "train"), SPLITS),
             seed=given.get("seed"),
             size=given.get("size"),

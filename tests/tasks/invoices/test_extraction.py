@@ -11,6 +11,7 @@ import pytest
 import clerkbench
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.env.older_environments import changing_fields, fixed_fields, single_fields
 from clerkbench.episodes.generate import draw_episode, make_episode
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks.invoices.arithmetic import Adjustment, GoodsLine, Invoice
@@ -149,10 +150,12 @@ def test_an_omitted_field_is_not_a_null():
 
 
 def test_the_observation_tracks_the_fields_given_so_far():
-    seen = TASK.observe(case_of(OWN), OWN.documents) | TASK.progress(case_of(OWN), {"IBAN": None, "other": 1}, None)
+    seen = fixed_fields(TASK.name, case_of(OWN), OWN.documents) | changing_fields(
+        TASK.name, case_of(OWN), {"IBAN": None, "other": 1}, None
+    )
     assert seen == {
         "raw_text": OWN.documents,
         "extracted_fields": {"iban": None},
         "remaining_fields": ["total", "issue_date"],
     }
-    assert TASK.single_fields(solution_of(OWN)) == ("total", "issue_date", "iban")
+    assert single_fields(case_of(OWN)) == ("total", "issue_date", "iban")

@@ -9,6 +9,7 @@ import pytest
 
 import clerkbench
 from clerkbench.core.task import UnsolvableError
+from clerkbench.env.older_environments import fixed_fields
 from clerkbench.episodes.generate import make_episode
 from clerkbench.tasks.invoices.house_style import draw_house_style
 from clerkbench.tasks.invoices.parties import draw_firms
@@ -109,4 +110,4 @@ def test_a_payment_whose_references_name_everything_earns_nothing():
 
 
 def test_the_observation_is_the_printed_account():
-    assert TASK.observe(CASE, EPISODE.documents) == {"raw_text": EPISODE.documents}
+    assert fixed_fields(TASK.name, CASE, EPISODE.documents) == {"raw_text": EPISODE.documents}

@@ -13,6 +13,7 @@ from stdnum.in_ import aadhaar
 import clerkbench
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
+from clerkbench.env.older_environments import changing_fields, fixed_fields
 from clerkbench.episodes.generate import make_episode
 from clerkbench.episodes.render import shipped_templates
 from clerkbench.episodes.stored import case_of
@@ -219,7 +220,9 @@ def test_an_empty_fraud_list_is_right_on_an_honest_day_but_an_omitted_one_is_not
 
 
 def test_the_observation_holds_the_claims_as_written():
-    seen = TASK.observe(PLAIN_DAY, "the log") | TASK.progress(PLAIN_DAY, {}, grade(RIGHT | {"fraud_ids": []}))
+    seen = fixed_fields(TASK.name, PLAIN_DAY, "the log") | changing_fields(
+        TASK.name, PLAIN_DAY, {}, grade(RIGHT | {"fraud_ids": []})
+    )
     assert [claim["members"] for claim in seen["raw_beneficiaries"]] == [2, 6, 5, 4, 3]
     assert [seen[f"partial_score_{part}"] for part in ("beneficiaries", "stock", "fraud")] == [1, 1, 0]
     assert (seen["dealer_log"], seen["opening_stock_kg"]) == ("the log", 1000)

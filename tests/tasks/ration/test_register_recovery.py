@@ -8,6 +8,7 @@ import pytest
 
 import clerkbench
 from clerkbench.core.task import UnsolvableError
+from clerkbench.env.older_environments import fixed_fields
 from clerkbench.episodes.generate import make_episode
 from clerkbench.tasks.ration.register_recovery.case import (
     CardTotals,
@@ -112,4 +113,4 @@ def test_a_readable_digit_decides_between_two_equal_entries():
 
 
 def test_the_observation_is_the_printed_register():
-    assert TASK.observe(CASE, EPISODE.documents) == {"dealer_log": EPISODE.documents}
+    assert fixed_fields(TASK.name, CASE, EPISODE.documents) == {"dealer_log": EPISODE.documents}

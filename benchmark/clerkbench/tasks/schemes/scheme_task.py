@@ -14,7 +14,6 @@ from clerkbench.tasks.schemes.generate import draw_file
 from clerkbench.tasks.schemes.recipe import Recipe
 from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
 from clerkbench.tasks.schemes.traps import paper_traps, rule_traps
-from clerkbench.tasks.schemes.view import profile
 
 _TRIES_FOR_A_HARD_FILE = 12
 
@@ -46,12 +45,3 @@ class SchemeTask(OneCallTask[CitizenFile, SolutionT]):
 
     def naive(self, case: CitizenFile) -> Answer:
         return self.answer(self.decide(case, rulebook().in_force(case.difficulty), at_first_sight(case), set()))
-
-    def observe(self, case: CitizenFile, documents: str) -> Answer:
-        return {
-            "citizen_profile": profile(case),
-            "available_schemes": [case.target] if case.target else list(rulebook().in_force(case.difficulty)),
-            "identified_schemes": [],
-            "target_scheme_id": case.target,
-            "form_template": {},
-        }

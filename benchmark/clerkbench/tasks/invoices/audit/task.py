@@ -37,8 +37,5 @@ class InvoiceAudit(OneCallTask[AuditCase, AuditSolution]):
     def naive(self, case: AuditCase) -> Answer:
         return {"findings": [], **bottom_line(case.bill.printed)}
 
-    def observe(self, case: AuditCase, documents: str) -> Answer:
-        return {"raw_text": documents}
-
 
 TASK = InvoiceAudit()

@@ -5,7 +5,6 @@ from typing import Any
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.task import Generated, OneCallTask
-from clerkbench.grading.keys import fold_key, fold_keys
 from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ExtractionSolution
 from clerkbench.tasks.invoices.extraction.generate import generate_case
 from clerkbench.tasks.invoices.extraction.grade import grade_extraction
@@ -36,18 +35,6 @@ class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
 
     def naive(self, case: ExtractionCase) -> Answer:
         return naive_answer(case)
-
-    def observe(self, case: ExtractionCase, documents: str) -> Answer:
-        return {"raw_text": documents}
-
-    def progress(self, case: ExtractionCase, given: Answer, grade: Grade | None) -> Answer:
-        folded = fold_keys(given)
-        extracted = {name: folded[fold_key(name)] for name in case.kinds if fold_key(name) in folded}
-        remaining = [name for name in case.kinds if name not in extracted]
-        return {"extracted_fields": extracted, "remaining_fields": remaining}
-
-    def single_fields(self, solution: ExtractionSolution) -> tuple[str, ...]:
-        return tuple(name for name, _, _ in solution.fields)
 
 
 TASK = InvoiceExtraction()

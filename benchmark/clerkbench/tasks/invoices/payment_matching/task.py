@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from typing import Any
 
 from clerkbench.core.draw import Draw
-from clerkbench.core.episode import Answer
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks.invoices.payment_matching.case import STANDING_ALLOWANCES, PaymentCase
 from clerkbench.tasks.invoices.payment_matching.generate import SIZES, TIER_SIZES, draw_account
@@ -39,9 +38,6 @@ class PaymentMatching(SearchTask[PaymentCase]):
 
     def read_item(self, given: object) -> Hashable:
         return read_document_number(given)
-
-    def observe(self, case: PaymentCase, documents: str) -> Answer:
-        return {"raw_text": documents}
 
 
 TASK = PaymentMatching()

@@ -52,32 +52,5 @@ class RationReconciliation(OneCallTask[ShopDay, Reconciliation]):
                 log[index] = Remark(minute=entry.minute, topic=0)  # Keeps the other entries' numbers.
         return self.answer(reconcile(case.model_copy(update={"circular": None, "roll": (), "log": tuple(log)})))
 
-    def observe(self, case: ShopDay, documents: str) -> Answer:
-        return {
-            "dealer_log": documents,
-            "raw_beneficiaries": [
-                {
-                    "entry": shown["number"],
-                    "aadhaar_id": claim.aadhaar,
-                    "name": shown["name"],
-                    "category": claim.category,
-                    "members": claim.members,
-                    "wheat_kg": claim.kg,
-                    "auth_method": claim.method,
-                }
-                for claim, shown in zip(case.log, view_day(case)["log"], strict=True)
-                if isinstance(claim, Claim)
-            ],
-            "opening_stock_kg": case.opening_kg,
-        }
-
-    def progress(self, case: ShopDay, given: Answer, grade: Grade | None) -> Answer:
-        parts = grade.parts if grade else {}
-        return {
-            "partial_score_beneficiaries": parts.get("records", 0.0),
-            "partial_score_stock": parts.get("stock", 0.0),
-            "partial_score_fraud": parts.get("fraud", 0.0),
-        }
-
 
 TASK = RationReconciliation()

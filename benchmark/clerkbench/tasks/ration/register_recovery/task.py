@@ -4,7 +4,6 @@ from collections.abc import Hashable
 from typing import Any
 
 from clerkbench.core.draw import Draw
-from clerkbench.core.episode import Answer
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks import india
 from clerkbench.tasks.ration.register_recovery.case import CARD_DIGITS, STANDING_TARE_G, RegisterCase
@@ -41,9 +40,6 @@ class RegisterRecovery(SearchTask[RegisterCase]):
 
     def read_item(self, given: object) -> Hashable:
         return read_entry_number(given)
-
-    def observe(self, case: RegisterCase, documents: str) -> Answer:
-        return {"dealer_log": documents}
 
 
 TASK = RegisterRecovery()

@@ -12,7 +12,7 @@ from clerkbench.tasks.schemes.form_filling.case import Form
 from clerkbench.tasks.schemes.form_filling.generate import FormRecipe
 from clerkbench.tasks.schemes.form_filling.grade import grade
 from clerkbench.tasks.schemes.form_filling.solve import decide
-from clerkbench.tasks.schemes.form_filling.view import box_hints, view
+from clerkbench.tasks.schemes.form_filling.view import view
 from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
 
@@ -21,8 +21,6 @@ class FormFilling(SchemeTask[Form]):
     name = "form_filling"
     description = "Fill in a welfare scheme's application form from a citizen's file, inventing nothing."
     recipe = FormRecipe()
-    action_type = "fill_form"
-    default_difficulty = "hard"
     solution_type = Form
 
     def decide(self, file: CitizenFile, schemes: Mapping[str, Scheme], facts: Facts, traps: set[Trap]) -> Form:
@@ -45,9 +43,6 @@ class FormFilling(SchemeTask[Form]):
 
     def view(self, case: CitizenFile) -> dict[str, Any]:
         return view(case)
-
-    def observe(self, case: CitizenFile, documents: str) -> Answer:
-        return super().observe(case, documents) | {"form_template": box_hints(case)}
 
 
 TASK = FormFilling()

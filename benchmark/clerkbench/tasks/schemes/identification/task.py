@@ -6,7 +6,6 @@ from typing import Any
 
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.task import Trap
-from clerkbench.grading.keys import fold_key, lookup
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
 from clerkbench.tasks.schemes.identification.case import Eligibility
@@ -14,7 +13,7 @@ from clerkbench.tasks.schemes.identification.generate import IdentificationRecip
 from clerkbench.tasks.schemes.identification.grade import grade
 from clerkbench.tasks.schemes.identification.solve import decide
 from clerkbench.tasks.schemes.identification.view import view
-from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
+from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
 
 
@@ -22,7 +21,6 @@ class SchemeIdentification(SchemeTask[Eligibility]):
     name = "scheme_identification"
     description = "List every welfare scheme for which a citizen qualifies under a printed rulebook."
     recipe = IdentificationRecipe()
-    action_type = "identify_schemes"
     solution_type = Eligibility
 
     def decide(self, file: CitizenFile, schemes: Mapping[str, Scheme], facts: Facts, traps: set[Trap]) -> Eligibility:
@@ -43,12 +41,6 @@ class SchemeIdentification(SchemeTask[Eligibility]):
         common = [scheme_id for scheme_id, _ in counts.most_common()]
         lists = [{"scheme_ids": common[:length]} for length in range(len(common) + 1)]
         return max(lists, key=lambda answer: sum(self.grade(solution, answer).score for solution in solutions))
-
-    def progress(self, case: CitizenFile, given: Answer, grade: Grade | None) -> Answer:
-        """`identified_schemes` is the player's own last list."""
-        available, listed = rulebook().in_force(case.difficulty), lookup(given, "scheme_ids")
-        named = {fold_key(item) for item in listed if isinstance(item, str)} if isinstance(listed, list) else set()
-        return {"identified_schemes": [scheme_id for scheme_id in available if fold_key(scheme_id) in named]}
 
 
 TASK = SchemeIdentification()

@@ -11,7 +11,7 @@ from clerkbench.tasks.schemes.ranking.case import PLACES, Ranking
 from clerkbench.tasks.schemes.ranking.generate import RankingRecipe
 from clerkbench.tasks.schemes.ranking.grade import grade
 from clerkbench.tasks.schemes.ranking.solve import decide
-from clerkbench.tasks.schemes.ranking.view import named_schemes, view
+from clerkbench.tasks.schemes.ranking.view import view
 from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
 
@@ -20,8 +20,6 @@ class SchemeRanking(SchemeTask[Ranking]):
     name = "scheme_ranking"
     description = "Rank a citizen's best five welfare schemes by yearly benefit, citing the facts behind each."
     recipe = RankingRecipe()
-    action_type = "rank_schemes"
-    default_difficulty = "medium"
     solution_type = Ranking
 
     def decide(self, file: CitizenFile, schemes: Mapping[str, Scheme], facts: Facts, traps: set[Trap]) -> Ranking:
@@ -45,9 +43,6 @@ class SchemeRanking(SchemeTask[Ranking]):
 
     def view(self, case: CitizenFile) -> dict[str, Any]:
         return view(case)
-
-    def observe(self, case: CitizenFile, documents: str) -> Answer:
-        return super().observe(case, documents) | {"identified_schemes": named_schemes(case)}
 
 
 TASK = SchemeRanking()
