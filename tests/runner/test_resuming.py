@@ -1,6 +1,7 @@
 """Which stored replies a run reuses, and which it buys."""
 
 import asyncio
+import json
 import math
 import shutil
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +11,8 @@ import pytest
 
 import clerkbench
 from clerkbench.episodes.baselines import BASELINES
-from clerkbench.journal.reading import read_runs
+from clerkbench.journal.reading import journal_files, read_runs
+from clerkbench.runner.execute import UnfinishedError
 from fake_provider import Error, FakeProvider, Say
 
 
@@ -169,6 +171,30 @@ def test_a_torn_last_line_costs_one_call(bench):
     journal.write_bytes(b"".join(whole) + last_reply[:50])
     assert bench.score() == 1
     assert len(bench.requests) == 25
+
+
+def test_a_run_whose_board_fails_is_finished_and_not_bought_again(bench):
+    (bench.out / "report.html").mkdir(parents=True)
+    with pytest.raises(UnfinishedError, match="Run the same command again"):
+        bench.run()
+    (file,) = journal_files(bench.out)
+    assert [record.type for record in file.closing_records()] == ["finished"]
+
+    (bench.out / "report.html").rmdir()
+    assert bench.score() == 1
+    assert len(bench.requests) == 24
+    bench.script(lambda request: "Other weights now.")
+    assert bench.score() == 0
+
+
+def test_a_run_that_release_0_1_0_finished_is_not_resumed(bench):
+    bench.run()
+    (file,) = journal_files(bench.out)
+    *lines, _finished, _reported = file.path.read_text().splitlines()
+    lines.append(json.dumps({"type": "finished", "entry": file.run.entries[0].id}))
+    file.path.write_text("\n".join(lines) + "\n")
+    bench.script(lambda request: "Other weights now.")
+    assert bench.score() == 0
 
 
 def test_two_runs_on_one_folder_buy_each_reply_once(bench):
