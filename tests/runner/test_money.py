@@ -86,6 +86,7 @@ def test_max_cost_holds_over_all_models_with_calls_in_flight(bench, capsys):
 
 
 def test_what_a_call_did_not_spend_is_free_for_the_next(bench):
+    bench.script(lambda request: Say(bench.right(request), tokens=(100, 20)))
     assert bench.score(models=DEAR, max_cost=1.5) == 1
 
 
