@@ -9,12 +9,14 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
+from pydantic import BaseModel
+
 from clerkbench.core.errors import InputError
 from clerkbench.journal.records import FORMAT, Ending, Entry, Finished, Reply, Reported, Run
 
 log = logging.getLogger(__name__)
 
-RecordT = TypeVar("RecordT", bound=Reply | Finished | Reported)
+RecordT = TypeVar("RecordT", bound=BaseModel)
 
 
 class Slot(NamedTuple):
@@ -47,12 +49,13 @@ class JournalFile(NamedTuple):
         return next((entry for entry in self.run.entries if entry.id == entry_id), None)
 
     def reply_refs(self) -> Iterator[ReplyRef]:
-        for offset, reply in _records(self.path, Reply):
+        for offset, reply in _records(self.path, [Reply]):
             slot = Slot(reply.episode_id, reply.repeat)
             yield ReplyRef(reply.at, self.path, offset, reply.entry, slot, reply.key, reply.ending, reply.redo)
 
     def closing_records(self) -> list[Finished | Reported]:
-        return [record for _, record in _records(self.path, Finished, Reported)]
+        kinds: list[type[Finished | Reported]] = [Finished, Reported]
+        return [record for _, record in _records(self.path, kinds)]
 
 
 def runs_folder(out: Path) -> Path:
@@ -103,7 +106,7 @@ def _header(path: Path) -> Run | None:
     raise InputError(f"{path} has format {fields['format']}, and this ClerkBench reads up to {FORMAT}. Upgrade it.")
 
 
-def _records(path: Path, *kinds: type[RecordT]) -> Iterator[tuple[int, RecordT]]:
+def _records(path: Path, kinds: Iterable[type[RecordT]]) -> Iterator[tuple[int, RecordT]]:
     """The file's records of these kinds, each with its offset. A torn last line is passed over."""
     wanted = {kind.model_fields["type"].default: kind for kind in kinds}
     offset = 0
