@@ -11,12 +11,15 @@ from clerkbench.core.paths import shipped
 from clerkbench.dataset import verification
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.parts import CANARY, rows_hash
-from clerkbench.tasks import TASK_NAMES
+from clerkbench.dataset.releases import current_release
+
+TASKS = current_release().tasks
 
 REBUILD_A_SAMPLE = """
 from clerkbench.dataset.building import release_series
 from clerkbench.dataset.parts import rows_hash
-print(rows_hash(series.episode(0) for series in release_series()))
+from clerkbench.dataset.releases import current_release
+print(rows_hash(series.episode(0) for series in release_series(current_release())))
 """
 
 
@@ -40,11 +43,11 @@ def test_the_generators_rebuild_a_sample(command, hash_seed):
 
 def test_held_out_layouts_occur_in_every_task_and_only_in_test():
     held_out = {(split, e.task) for split, e in open_dataset().rows() if "held_out_layout" in e.tags}
-    assert held_out == {("test", task) for task in TASK_NAMES}
+    assert held_out == {("test", task) for task in TASKS}
 
 
 def test_no_training_key_meets_a_test_episode():
-    for episode in clerkbench.load(difficulty="easy", limit=len(TASK_NAMES)):
+    for episode in clerkbench.load(difficulty="easy", limit=len(TASKS)):
         assert clerkbench.generate(episode.task, "easy", "000").case != episode.case
 
 
@@ -57,9 +60,9 @@ def test_an_export_is_the_same_dataset_and_every_config_loads(command, tmp_path,
     def load(folder, *config):
         return datasets.load_dataset(str(folder), *config, split="test", cache_dir=str(tmp_path / "cache"))
 
-    for config in (*TASK_NAMES, *DIFFICULTIES):
+    for config in (*TASKS, *DIFFICULTIES):
         rows = load(tmp_path / "copy", config)
-        column, size = ("task", 300) if config in TASK_NAMES else ("difficulty", 800)
+        column, size = ("task", 300) if config in TASKS else ("difficulty", 800)
         assert list(rows[column]) == [config] * size
     row, episode = load(shipped("data"))[-1], clerkbench.load()[-1]
     assert (row["prompt"], row["answer"], row["canary"]) == (clerkbench.render(episode), episode.answer, CANARY)

@@ -45,8 +45,8 @@ def test_a_changed_byte_or_a_missing_file_is_refused(folder, file):
 
 
 def test_a_newer_format_asks_for_an_upgrade(folder):
-    (folder / "manifest.json").write_text('{"format": 2, "shards": []}')
-    with pytest.raises(InputError, match=r"format 2.*Upgrade"):
+    (folder / "manifest.json").write_text('{"format": 3, "shards": []}')
+    with pytest.raises(InputError, match=r"format 3.*Upgrade"):
         clerkbench.load(dataset=folder)
 
 

@@ -8,9 +8,9 @@ import pytest
 import clerkbench
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.dataset import verification
+from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.writing import write_dataset
 from clerkbench.episodes.baselines import BASELINES
-from clerkbench.tasks import TASK_NAMES
 
 
 @cache
@@ -52,17 +52,19 @@ def test_a_search_case_with_another_answer_fails(tmp_path):
     assert failures(tmp_path, [replace(first, case=second.case)]) == ["Search answers are unique"]
 
 
-def test_episodes_that_share_the_blind_answer_break_both_floors(tmp_path):
+def test_episodes_that_share_the_blind_answer_break_both_ceilings(tmp_path):
     episodes = dev("invoice_extraction")
-    blind = BASELINES["baseline/blind"](episodes[0])
+    blind = BASELINES["baseline/blind"](open_dataset().dev_episodes)(episodes[0])
     guessed = max(episodes, key=lambda episode: clerkbench.grade(episode, blind).score)
-    copies = [replace(guessed, id=str(number)) for number in range(verification.MIN_CELL_FOR_FLOORS)]
+    copies = [replace(guessed, id=str(number)) for number in range(verification.MIN_CELL_FOR_CEILINGS)]
     assert {"baseline/blind loses", "Another episode's answer loses"} < set(failures(tmp_path, copies))
 
 
 @pytest.mark.parametrize("tiers", [("hard", "medium", "easy"), ("easy", "easy", "easy")])
 def test_tiers_that_do_not_get_harder_fail(tiers):
     cells = {
-        (task, name): dev(task, tier) for task in TASK_NAMES for name, tier in zip(DIFFICULTIES, tiers, strict=True)
+        (task, name): dev(task, tier)
+        for task in open_dataset().tasks
+        for name, tier in zip(DIFFICULTIES, tiers, strict=True)
     }
-    assert verification.naive_answers_fall(cells).holds is False
+    assert verification.naive_answers_fall(cells, open_dataset()).holds is False

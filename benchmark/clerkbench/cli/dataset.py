@@ -1,17 +1,15 @@
 """`clerkbench dataset ...`"""
 
-import os
 import signal
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from clerkbench.cli.dataset_import import import_invoices
-from clerkbench.cli.options import DatasetSource, Difficulties, Tasks
-from clerkbench.core.errors import InputError, one_of
+from clerkbench.cli.options import DatasetSource, Difficulties, Tasks, Track
+from clerkbench.core.errors import InputError
 
 if TYPE_CHECKING:
     from clerkbench.dataset.manifest import Manifest
@@ -29,17 +27,18 @@ def _stop_tidily() -> None:
 @dataset_app.command()
 def build(
     out: Annotated[Path | None, Option(metavar="DIR", help="Keep the result here. Default: only compare.")] = None,
+    track: Track = None,
 ) -> None:
-    """Rebuild the release from its keys, and compare it with the shipped one."""
+    """Rebuild a track's release from its keys, and compare it with the shipped one."""
     from clerkbench.dataset.building import build_release
-    from clerkbench.dataset.loading import open_dataset
+    from clerkbench.dataset.releases import current_release
 
-    with TemporaryDirectory() as scratch:
-        built = build_release(out or Path(scratch))
+    release = current_release(track)
+    built = build_release(release, out)
     _describe(built, out)
-    shipped = open_dataset().manifest
-    if built.name == shipped.name and built.digest != shipped.digest:
-        typer.echo(f"This differs from the shipped {shipped.label}: a generator or template has changed.", err=True)
+    if (shipped := release.digest) and shipped != built.digest:
+        label = f"{release.name}@{shipped[:8]}"
+        typer.echo(f"This differs from the shipped {label}: a generator or template has changed.", err=True)
         raise typer.Exit(1)
 
 
@@ -47,6 +46,7 @@ def build(
 def verify(
     folder: Annotated[str | None, Argument(metavar="[SOURCE]", help="The same as --dataset.")] = None,
     dataset: DatasetSource = None,
+    track: Track = None,
 ) -> None:
     """Check a dataset's hashes and validity. Exits 1 on any failure."""
     from rich.console import Console
@@ -57,32 +57,33 @@ def verify(
 
     if folder and dataset:
         raise InputError("Name the dataset once: as SOURCE or with --dataset.")
-    verdicts = dict(verification.verify(folder or dataset))
+    checks = dict(verification.verify(folder or dataset, track))
     results = {True: "[green]ok", False: "[red]FAILED", None: "[dim]skipped"}
     table = Table("Check", "Result", Column("Found", overflow="fold"), box=None)
-    for title, verdict in verdicts.items():
-        table.add_row(title, results[verdict.holds], Text(verdict.found))
+    for title, check in checks.items():
+        table.add_row(title, results[check.holds], Text(check.found))
     console = Console()
     console.width = console.width if console.is_terminal else 1000  # A log keeps each row on one line.
     console.print(table)
-    if any(verdict.holds is False for verdict in verdicts.values()):
+    if any(check.holds is False for check in checks.values()):
         raise typer.Exit(1)
 
 
 @dataset_app.command()
-def export(folder: Annotated[Path, Argument(metavar="DIR")], dataset: DatasetSource = None) -> None:
+def export(
+    folder: Annotated[Path, Argument(metavar="DIR")], dataset: DatasetSource = None, track: Track = None
+) -> None:
     """Write a Hugging Face dataset folder: Parquet files, a manifest and a card."""
     from clerkbench.dataset.loading import open_dataset
-    from clerkbench.dataset.writing import write_dataset
 
-    source = open_dataset(dataset)
-    _describe(write_dataset(folder, source.manifest.name, source.manifest.origin, source.rows()), folder)
+    _describe(open_dataset(dataset, track).copy_to(folder), folder)
 
 
 @dataset_app.command()
 def push(
     repository: Annotated[str, Argument(metavar="REPO", help="org/name on the Hugging Face Hub.")],
     dataset: DatasetSource = None,
+    track: Track = None,
     private: Annotated[bool, Option("--private", help="Only to a private repository.")] = False,
     make_private_data_public: Annotated[
         bool, Option("--make-private-data-public", help="Let an imported or secret dataset go to a public repository.")
@@ -92,15 +93,14 @@ def push(
     from clerkbench.dataset.loading import open_dataset
     from clerkbench.dataset.upload import upload
 
-    source = open_dataset(dataset)
-    keep_private = private or (source.manifest.private and not make_private_data_public)
-    typer.echo(upload(source, repository, keep_private))
+    typer.echo(upload(open_dataset(dataset, track), repository, private, make_private_data_public))
 
 
 @dataset_app.command()
 def generate(
     out: Annotated[Path, Option(metavar="DIR", help="Where to write the dataset.")],
     split: Annotated[str | None, Option("--split", metavar="SPLIT", help="train (the default) or test.")] = None,
+    track: Track = None,
     task: Tasks = None,
     difficulty: Difficulties = None,
     limit: Annotated[
@@ -113,19 +113,13 @@ def generate(
     ] = None,
 ) -> None:
     """Make fresh training episodes, or a private test split from a secret."""
-    from clerkbench.dataset.building import build_fresh
+    from clerkbench.dataset.building import build_fresh, split_and_secret
+    from clerkbench.dataset.releases import current_release
     from clerkbench.dataset.selection import Selection
 
-    split = one_of("split", split or ("test" if secret_env else "train"), ("train", "test"))
-    secret = None
-    if split == "test":
-        secret = os.environ.get(secret_env or "CLERKBENCH_SECRET")
-        if not secret:
-            # The name is not echoed: it may be the secret itself, given by mistake.
-            raise InputError("A private test split needs a secret in CLERKBENCH_SECRET, or where --secret-env says.")
-    elif secret_env:
-        raise InputError("Training episodes take no secret. Drop --secret-env, or ask for --split test.")
-    _describe(build_fresh(out, Selection.of(task, difficulty, split, limit), start, size, secret), out)
+    split, secret = split_and_secret(split, secret_env)
+    selection = Selection.of(task, difficulty, split, limit)
+    _describe(build_fresh(out, current_release(track, task), selection, start, size, secret), out)
 
 
 def _describe(manifest: "Manifest", folder: Path | None) -> None:

@@ -1,22 +1,24 @@
-"""Which keys make up the release, a training set and a private test split."""
+"""Which keys make up a release, a training set and a private test split."""
 
+import os
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import DIFFICULTIES, Episode
-from clerkbench.core.errors import InputError
+from clerkbench.core.errors import InputError, one_of
 from clerkbench.core.parallel import in_parallel
 from clerkbench.dataset.manifest import Manifest, Origin
+from clerkbench.dataset.releases import Release
 from clerkbench.dataset.selection import Selection, in_turn
 from clerkbench.dataset.writing import write_dataset
 from clerkbench.episodes.generate import check_size, draw_episode
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import get_task
 
-RELEASE = "clerkbench-v1"
-RELEASE_SIZES = {"test": 100, "dev": 10}  # Episodes per task and difficulty.
+SECRET_VARIABLE = "CLERKBENCH_SECRET"
 MIN_SECRET_LENGTH = 16
 
 
@@ -39,42 +41,63 @@ class Series:
         return draw_episode(draw, self.split if self.secret is None else "private")
 
 
-def release_series() -> list[Series]:
+def release_series(release: Release) -> list[Series]:
     return [
         Series(split, task, difficulty, range(count))
-        for split, count in RELEASE_SIZES.items()
-        for task in TASK_NAMES
+        for split, count in release.sizes.items()
+        for task in release.tasks
         for difficulty in DIFFICULTIES
     ]
 
 
-def build_release(folder: Path) -> Manifest:
-    return _write(folder, RELEASE, "release", release_series())
+def build_release(release: Release, folder: Path | None) -> Manifest:
+    """Make a release from its keys. With no folder, only its manifest is kept."""
+    with TemporaryDirectory() as scratch:
+        return _write(folder or Path(scratch), release.name, "release", release.track, release_series(release))
 
 
-def build_fresh(folder: Path, selection: Selection, start: int, size: int | None, secret: str | None) -> Manifest:
+def split_and_secret(split: str | None, secret_variable: str | None) -> tuple[str, str | None]:
+    """The split that a user asks to generate and, for a test split, its secret from the environment."""
+    split = one_of("split", split or ("test" if secret_variable else "train"), ("train", "test"))
+    if split == "train":
+        if secret_variable:
+            raise InputError("Training episodes take no secret. Drop --secret-env, or ask for --split test.")
+        return split, None
+    secret = os.environ.get(secret_variable or SECRET_VARIABLE)
+    if not secret:
+        # The name is not echoed: it may be the secret itself, given by mistake.
+        raise InputError(f"A private test split needs a secret in {SECRET_VARIABLE}, or where --secret-env says.")
+    return split, secret
+
+
+def build_fresh(
+    folder: Path, release: Release, selection: Selection, start: int, size: int | None, secret: str | None
+) -> Manifest:
     """Training episodes or, from a secret, a private test split. The selection's limit is their number."""
     if secret is not None and len(secret) < MIN_SECRET_LENGTH:
         raise InputError(f"The secret is short enough to guess. Use at least {MIN_SECRET_LENGTH} characters.")
-    tasks = selection.tasks or [name for name in TASK_NAMES if size is None or get_task(name).sizes]
+    named = () if set(selection.tasks) == set(release.tasks) else selection.tasks
+    tasks = named or [name for name in release.tasks if size is None or get_task(name).sizes]
+    if not tasks:
+        raise InputError(f"No task of the {release.track} track has a size to set.")
     for task in tasks:
         check_size(get_task(task), size)
     cells = [(task, difficulty) for task in tasks for difficulty in selection.difficulties or DIFFICULTIES]
-    each, spare = divmod(selection.limit or RELEASE_SIZES["test"] * len(cells), len(cells))
+    each, spare = divmod(selection.limit or release.sizes["test"] * len(cells), len(cells))
     one_more = in_turn(cells)[:spare]
     plan = [
         Series(selection.split, *cell, range(start, start + each + (cell in one_more)), size, secret) for cell in cells
     ]
     if secret is None:
-        return _write(folder, "clerkbench-train", "generated", plan)
-    return _write(folder, "clerkbench-private", "secret", plan)
+        return _write(folder, "clerkbench-train", "generated", release.track, plan)
+    return _write(folder, "clerkbench-private", "secret", release.track, plan)
 
 
-def _write(folder: Path, name: str, origin: Origin, plan: list[Series]) -> Manifest:
+def _write(folder: Path, name: str, origin: Origin, track: str, plan: list[Series]) -> Manifest:
     jobs: Iterator[tuple[Series, int]] = ((series, number) for series in plan for number in series.numbers)
     total = sum(len(series.numbers) for series in plan)
     with closing(in_parallel(_row, jobs, total, "Generating")) as rows:  # A failed write stops the workers at once.
-        return write_dataset(folder, name, origin, rows)
+        return write_dataset(folder, name, origin, rows, track)
 
 
 def _row(job: tuple[Series, int]) -> tuple[str, Episode]:

@@ -33,11 +33,12 @@ def _front_matter(manifest: Manifest, episodes: int) -> dict[str, Any]:
     for column in ("task", "difficulty"):
         for part in manifest.parts:
             configs.setdefault(getattr(part, column), []).append(part)
+    with_pages = manifest.has_page_columns and not any(get_task(part.task).kind == "agent" for part in manifest.parts)
     ours = {} if manifest.origin == "imported" else {"license": "mit", "language": ["en", "hi", "de", "fr"]}
     return {
         "pretty_name": manifest.name,
         **ours,
-        "task_categories": ["text-generation"],
+        "task_categories": ["image-text-to-text" if with_pages else "text-generation"],
         "size_categories": [_SIZE_CATEGORIES[min(max(len(str(episodes)) - 3, 0), len(_SIZE_CATEGORIES) - 1)]],
         "configs": [_config(name, parts) for name, parts in configs.items()],
     }

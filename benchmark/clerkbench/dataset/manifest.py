@@ -8,7 +8,9 @@ from pydantic import BaseModel, Field, ValidationError
 
 from clerkbench.core.errors import InputError
 
-FORMAT = 1
+TEXT_FORMAT = 1  # Kept for all that it can hold, so that those digests never move.
+PAGES_FORMAT = 2  # Adds pages, twins and the track.
+DEFAULT_TRACK = "text"
 MANIFEST = "manifest.json"
 CARD = "README.md"
 
@@ -17,6 +19,10 @@ Origin = Literal["release", "generated", "secret", "imported"]
 
 class UnreachableError(InputError):
     """The source names nothing that can be opened, which says nothing of a dataset's health."""
+
+
+def damaged(path: Path) -> InputError:
+    return InputError(f"{path} does not match its hash in the manifest. Fetch or build the dataset again.")
 
 
 class Part(BaseModel):
@@ -39,19 +45,28 @@ def part_path(split: str, task: str, difficulty: str) -> str:
 
 
 class _Versioned(BaseModel):
-    format: int = FORMAT
+    format: int = TEXT_FORMAT
 
 
 class Manifest(_Versioned, extra="forbid"):
     name: str
     origin: Origin
+    track: str = Field(DEFAULT_TRACK, pattern=r"^\w+$")
     digest: str = ""
     card_sha256: str = ""  # Tells the card that we wrote from one that somebody has edited.
     parts: list[Part]
 
     def contents_digest(self) -> str:
         rows = [f"{part.path} {part.episodes} {part.rows_sha256}" for part in self.parts]
-        return sha256("\n".join([str(self.format), self.name, self.origin, *rows]).encode()).hexdigest()
+        track = [] if self.track == DEFAULT_TRACK else [self.track]
+        return sha256("\n".join([str(self.format), self.name, self.origin, *track, *rows]).encode()).hexdigest()
+
+    def to_json(self) -> str:
+        return self.model_dump_json(indent=1, exclude={"track"} if self.format == TEXT_FORMAT else None) + "\n"
+
+    @property
+    def has_page_columns(self) -> bool:
+        return self.format >= PAGES_FORMAT
 
     @property
     def private(self) -> bool:
@@ -75,8 +90,10 @@ def read_manifest(folder: Path) -> Manifest:
     text = path.read_bytes()
     try:
         version = _Versioned.model_validate_json(text).format
-        if version > FORMAT:
-            raise InputError(f"{folder} has format {version}, and this ClerkBench reads up to {FORMAT}. Upgrade it.")
+        if version > PAGES_FORMAT:
+            raise InputError(
+                f"{folder} has format {version}, and this ClerkBench reads up to {PAGES_FORMAT}. Upgrade it."
+            )
         manifest = Manifest.model_validate_json(text)
     except ValidationError as error:
         raise InputError(f"{path} is damaged ({error.errors()[0]['msg']}). Fetch or build it again.") from None

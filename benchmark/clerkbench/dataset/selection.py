@@ -17,30 +17,40 @@ Cell = tuple[str, str]  # (task, difficulty)
 
 @dataclass(frozen=True)
 class Selection:
-    tasks: tuple[str, ...] = ()  # Empty means all.
+    tasks: tuple[str, ...] = ()  # Empty means all that the dataset has.
     difficulties: tuple[str, ...] = ()
     split: str = "test"
     limit: int | None = None
 
     @classmethod
     def of(
-        cls, task: Names = None, difficulty: Names = None, split: str = "test", limit: int | None = None
+        cls,
+        task: Names = None,
+        difficulty: Names = None,
+        split: str = "test",
+        limit: int | None = None,
+        all_tasks: tuple[str, ...] = (),
     ) -> "Selection":
         """Check a user's filters, and put them in one order so that equal selections compare equal."""
         if limit is not None and (limit := whole_number("limit", limit)) < 1:
             raise InputError(f"The limit must be 1 or more, not {limit}.")
-        tasks, difficulties = _chosen("task", task, TASK_NAMES), _chosen("difficulty", difficulty, DIFFICULTIES)
-        return cls(tasks, difficulties, one_of("split", split, SPLITS), limit)
+        tasks, difficulties = task_names(task), _chosen("difficulty", difficulty, DIFFICULTIES)
+        return cls(
+            tasks=() if set(tasks) == set(all_tasks) else tasks,
+            difficulties=() if difficulties == DIFFICULTIES else difficulties,
+            split=one_of("split", split, SPLITS),
+            limit=limit,
+        )
 
     def admits(self, task: str, difficulty: str) -> bool:
-        return task in (self.tasks or TASK_NAMES) and difficulty in (self.difficulties or DIFFICULTIES)
+        return (not self.tasks or task in self.tasks) and difficulty in (self.difficulties or DIFFICULTIES)
 
     def pick(self, episodes: Iterable[Episode]) -> list[Episode]:
         """The selected episodes, in their stored order."""
         admitted = [episode for episode in episodes if self.admits(episode.task, episode.difficulty)]
         if self.limit is None:
             return admitted
-        kept = {episode.id for episode in _dealt(admitted)[: self.limit]}
+        kept = {episode.id for episode in _round_robin(admitted)[: self.limit]}
         return [episode for episode in admitted if episode.id in kept]
 
     def __str__(self) -> str:
@@ -48,15 +58,20 @@ class Selection:
         return " ".join(filter(None, [self.split, "+".join(self.tasks), "+".join(self.difficulties), limit]))
 
 
+def task_names(given: Names) -> tuple[str, ...]:
+    """The tasks that a user named, checked and in the registry's order."""
+    return _chosen("task", given, TASK_NAMES)
+
+
 def _chosen(what: str, given: Names, choices: tuple[str, ...]) -> tuple[str, ...]:
     if given is None:
         return ()
     listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     names = {one_of(what, name, choices) for name in listed}
-    return () if len(names) == len(choices) else tuple(choice for choice in choices if choice in names)
+    return tuple(choice for choice in choices if choice in names)
 
 
-def _dealt(episodes: list[Episode]) -> list[Episode]:
+def _round_robin(episodes: list[Episode]) -> list[Episode]:
     """One episode from each cell in turn."""
     cells: dict[Cell, list[Episode]] = {}
     for episode in episodes:

@@ -9,15 +9,17 @@ from clerkbench.core.errors import InputError
 from clerkbench.dataset.hub import hub_errors, snapshot
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.manifest import CARD, MANIFEST, Manifest, read_manifest
-from clerkbench.dataset.writing import write_dataset
 
 
-def upload(dataset: Dataset, repository: str, keep_private: bool) -> str:
-    """Upload in one commit and tag it. Returns the address for `--dataset`."""
+def upload(dataset: Dataset, repository: str, private: bool, allow_public: bool) -> str:
+    """Upload in one commit and tag it. Returns the address for `--dataset`.
+
+    Imported and secret data go only to a private repository, unless `allow_public` is set.
+    """
+    keep_private = private or (dataset.manifest.private and not allow_public)
     api, tag = HfApi(), _tag(dataset.manifest)
     with TemporaryDirectory() as scratch, hub_errors(repository):
-        # A fresh export: its hashes are checked, and nothing else in the dataset's folder can leave with it.
-        manifest = write_dataset(Path(scratch), dataset.manifest.name, dataset.manifest.origin, dataset.rows())
+        manifest = dataset.copy_to(Path(scratch))
         repo_id = api.create_repo(repository, repo_type="dataset", private=keep_private, exist_ok=True).repo_id
         if keep_private and not api.dataset_info(repo_id).private:
             raise InputError(

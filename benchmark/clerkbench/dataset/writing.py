@@ -1,8 +1,8 @@
 """Writing a dataset folder: nothing in it changes until every episode is made, and nothing foreign is replaced."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
-from itertools import groupby
+from itertools import chain, groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -10,13 +10,23 @@ from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.core.paths import expand_home
 from clerkbench.dataset.card import dataset_card
-from clerkbench.dataset.manifest import CARD, MANIFEST, Manifest, Origin, read_manifest
-from clerkbench.dataset.parts import CANARY, file_hash, write_part
+from clerkbench.dataset.manifest import (
+    CARD,
+    DEFAULT_TRACK,
+    MANIFEST,
+    PAGES_FORMAT,
+    TEXT_FORMAT,
+    Manifest,
+    Origin,
+    Part,
+    read_manifest,
+)
+from clerkbench.dataset.parts import CANARY, file_hash, needs_page_columns, text_episodes, write_part
 
 Rows = Iterable[tuple[str, Episode]]  # (split, episode), with those of one split, task and difficulty together.
 
 
-def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows) -> Manifest:
+def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows, track: str = DEFAULT_TRACK) -> Manifest:
     folder = expand_home(folder)
     try:
         previous = _previous_dataset(folder, origin)
@@ -24,7 +34,7 @@ def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows) -> Ma
         _refuse_foreign(folder, [CARD], ours)
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder, prefix=".unfinished-") as staging:
-            manifest = _stage(Path(staging), name, origin, episodes)
+            manifest = _stage(Path(staging), name, origin, track, episodes)
             if previous and previous.digest != manifest.digest:
                 _refuse_to_lose(folder, previous, name)
             # The manifest goes first: after a crash it still names every file that a second try must replace.
@@ -74,16 +84,43 @@ def _refuse_foreign(folder: Path, files: Iterable[str], ours: set[str]) -> None:
             raise InputError(f"{folder / file} is not as ClerkBench wrote it, so it stays. Choose another folder.")
 
 
-def _stage(folder: Path, name: str, origin: Origin, episodes: Rows) -> Manifest:
+def _stage(folder: Path, name: str, origin: Origin, track: str, episodes: Rows) -> Manifest:
     canary = "" if origin == "generated" else CANARY  # Generated episodes are meant for training.
-    parts = [
-        write_part(folder, *cell, (episode for _, episode in group), canary)
-        for cell, group in groupby(episodes, key=lambda row: (row[0], row[1].task, row[1].difficulty))
-    ]
-    manifest = Manifest(name=name, origin=origin, parts=parts)
+    if track == DEFAULT_TRACK:
+        version, parts = _write_in_oldest_format(folder, episodes, canary)
+    else:
+        version, parts = PAGES_FORMAT, _write_parts(folder, episodes, canary, with_pages=True)
+    manifest = Manifest(format=version, name=name, origin=origin, track=track, parts=parts)
     manifest.digest = manifest.contents_digest()
     card = dataset_card(manifest, canary).encode()
     manifest.card_sha256 = sha256(card).hexdigest()
     (folder / CARD).write_bytes(card)
-    (folder / MANIFEST).write_bytes(manifest.model_dump_json(indent=1).encode() + b"\n")
+    (folder / MANIFEST).write_bytes(manifest.to_json().encode())
     return manifest
+
+
+def _write_in_oldest_format(folder: Path, episodes: Rows, canary: str) -> tuple[int, list[Part]]:
+    """All files share one schema. So if a page turns up, the text that came before it is written a second time."""
+    rows = iter(episodes)
+    first_with_pages: list[tuple[str, Episode]] = []
+
+    def leading_text() -> Iterator[tuple[str, Episode]]:
+        for split, episode in rows:
+            if needs_page_columns(episode):
+                first_with_pages.append((split, episode))
+                return
+            yield split, episode
+
+    parts = _write_parts(folder, leading_text(), canary, with_pages=False)
+    if not first_with_pages:
+        return TEXT_FORMAT, parts
+    set_aside = [(part.split, (folder / part.path).rename(folder / f"{part.path}.text")) for part in parts]
+    text = ((split, episode) for split, path in set_aside for episode in text_episodes(path))
+    return PAGES_FORMAT, _write_parts(folder, chain(text, first_with_pages, rows), canary, with_pages=True)
+
+
+def _write_parts(folder: Path, episodes: Rows, canary: str, with_pages: bool) -> list[Part]:
+    return [
+        write_part(folder, *cell, (episode for _, episode in group), canary, with_pages)
+        for cell, group in groupby(episodes, key=lambda row: (row[0], row[1].task, row[1].difficulty))
+    ]
