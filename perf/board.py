@@ -36,7 +36,7 @@ class Cost(NamedTuple):
 
 def write_journal(out: Path, dataset: Dataset, selection: Selection, models: int) -> int:
     episodes, now, rng = dataset.select(selection), datetime.now(UTC), Random(0)
-    naive = [BASELINES["baseline/naive"](episode) for episode in episodes]
+    naive = list(map(BASELINES["baseline/naive"](dataset.dev_episodes), episodes))
     entries = [Entry(id=f"{n:016x}", model=f"made-up/model-{n}", name=f"made-up/model-{n}") for n in range(models)]
     run = Run(
         version="perf",

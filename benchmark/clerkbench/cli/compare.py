@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
-from clerkbench.cli.printing import BoardDataset, echo, print_table
+from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_table
 from clerkbench.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ def compare(
     difficulty: Difficulties = None,
     split: Split = None,
     limit: Limit = None,
+    track: BoardTrack = None,
     dataset: BoardDataset = None,
 ) -> None:
     """Compare two entries on the same episodes.
@@ -40,7 +41,9 @@ def compare(
 
     if margin is not None and not 0 <= margin < 1:
         raise InputError(f"Scores run from 0 to 1, so --margin {margin:g} tests nothing. Two points are 0.02.")
-    scope = open_scope(out, Filters(task=task, difficulty=difficulty, split=split, limit=limit, dataset=dataset))
+    scope = open_scope(
+        out, Filters(task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset)
+    )
     before, after = paired.score_pair(out, scope, base, new)
     echo(f"{after.name} against {before.name} on {scope}", "bold")
     for scorecard in (before, after):

@@ -6,13 +6,14 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from clerkbench.cli.options import Results
-from clerkbench.cli.printing import BoardDataset, echo, print_board
+from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_board
 
 
 def grade(
     file: Annotated[Path, Argument(metavar="FILE", help="JSONL, CSV or xlsx with the columns id and reply.")],
     name: Annotated[str, Option("--name", metavar="NAME", help="What the board calls the model that replied.")],
     out: Results = Path("results"),
+    track: BoardTrack = None,
     dataset: BoardDataset = None,
 ) -> None:
     """Grade replies that were made elsewhere.
@@ -25,7 +26,7 @@ def grade(
     from clerkbench.leaderboards.scope import board_dataset
     from clerkbench.leaderboards.text import listed
 
-    source = board_dataset(out, dataset)
+    source = board_dataset(out, dataset, track)
     imported = import_replies(file, name, out, source)
     board = build_board(out, source, imported.selection)
     print_board(board)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
-from clerkbench.cli.printing import BoardDataset, echo, print_board
+from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_board
 from clerkbench.core.paths import expand_home
 
 
@@ -16,6 +16,7 @@ def leaderboard(
     difficulty: Difficulties = None,
     split: Split = None,
     limit: Limit = None,
+    track: BoardTrack = None,
     dataset: BoardDataset = None,
     model: Annotated[list[str] | None, Option(metavar="NAME", help="Only this entry. Repeatable.")] = None,
     publish: Annotated[
@@ -45,7 +46,9 @@ def leaderboard(
     from clerkbench.leaderboards.scope import require_runs
 
     require_runs(out)
-    scope = open_scope(out, Filters(task=task, difficulty=difficulty, split=split, limit=limit, dataset=dataset))
+    scope = open_scope(
+        out, Filters(task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset)
+    )
     board = build_board(out, scope.dataset, scope.selection, model or (), include_private)
     print_board(board)
     if publish:

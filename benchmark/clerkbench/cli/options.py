@@ -43,6 +43,7 @@ Tasks = Annotated[list[str] | None, flag("task")]
 Difficulties = Annotated[list[str] | None, flag("difficulty")]
 Split = Annotated[str | None, flag("split")]
 Limit = Annotated[int | None, flag("limit")]
+Track = Annotated[str | None, flag("track")]
 DatasetSource = Annotated[str | None, flag("dataset")]
 Results = Annotated[
     Path, Option("--out", metavar="DIR", parser=expand_home, help="The folder of the journal and the boards.")

@@ -17,6 +17,9 @@ if TYPE_CHECKING:
 
 NAME_WIDTH = 24  # A narrow terminal loses the tiers before a name wraps at less than this.
 
+BoardTrack = Annotated[
+    str | None, Option("--track", metavar="TRACK", help="This track's release, not the latest run's dataset.")
+]
 BoardDataset = Annotated[
     str | None,
     Option("--dataset", metavar="SOURCE", help="A folder or hf://org/name@revision. Default: the latest run's."),

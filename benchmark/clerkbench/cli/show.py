@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from clerkbench.cli.options import Results
-from clerkbench.cli.printing import BoardDataset, echo, print_table
+from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_table
 
 if TYPE_CHECKING:
     from clerkbench.leaderboards.episode_view import Attempt
@@ -16,6 +16,7 @@ def show(
     episode_id: Annotated[str, Argument(metavar="EPISODE", help="An id, as in episodes.csv.")],
     model: Annotated[str | None, Option(metavar="NAME", help="Only this entry; it may be a published one.")] = None,
     out: Results = Path("results"),
+    track: BoardTrack = None,
     dataset: BoardDataset = None,
 ) -> None:
     """Print an episode's prompt, right answer, replies and mistakes."""
@@ -25,7 +26,7 @@ def show(
     from clerkbench.leaderboards.episode_view import SentPrompts, attempts, find_episode
     from clerkbench.leaderboards.scope import board_dataset
 
-    source = board_dataset(out, dataset)
+    source = board_dataset(out, dataset, track)
     episode = find_episode(source, episode_id.strip())
     found = list(attempts(Journal(out, source), source, episode, model))
     alike = len({attempt.entry.prompts for attempt in found}) == 1

@@ -6,7 +6,7 @@ from functools import cache
 from clerkbench.core.episode import Episode
 from clerkbench.core.jsontext import to_json
 from clerkbench.episodes.stored import case_of, solution_of
-from clerkbench.tasks import get_task
+from clerkbench.tasks import one_call_task
 
 Player = Callable[[Episode], str]  # Gives its reply.
 DevEpisodes = Callable[[str, str], Sequence[Episode]]  # Those to fit on, for a task and a difficulty.
@@ -17,13 +17,13 @@ def _oracle(_: DevEpisodes) -> Player:
 
 
 def _naive(_: DevEpisodes) -> Player:
-    return lambda episode: to_json(get_task(episode.task).naive(case_of(episode)))
+    return lambda episode: to_json(one_call_task(episode.task).naive(case_of(episode)))
 
 
 def _blind(dev_episodes: DevEpisodes) -> Player:
     @cache
     def fitted(task: str, difficulty: str) -> str:
-        return to_json(get_task(task).blind([solution_of(episode) for episode in dev_episodes(task, difficulty)]))
+        return to_json(one_call_task(task).blind([solution_of(episode) for episode in dev_episodes(task, difficulty)]))
 
     return lambda episode: fitted(episode.task, episode.difficulty)
 

@@ -9,7 +9,6 @@ from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.core.messages import Message
 from clerkbench.dataset.loading import Dataset
-from clerkbench.dataset.parts import read_part
 from clerkbench.episodes.render import OwnPrompts, render
 from clerkbench.journal.records import Entry, Reply
 from clerkbench.journal.standing import Journal
@@ -31,13 +30,13 @@ def find_episode(dataset: Dataset, episode_id: str) -> Episode:
     # An id mostly starts with its task and difficulty, which spares reading the other files.
     parts = sorted(dataset.manifest.parts, key=lambda part: not episode_id.startswith(f"{part.task}-{part.difficulty}"))
     for part in parts:
-        for episode in read_part(dataset.folder, part):
+        for episode in dataset.read(part):
             if episode.id == episode_id:
                 return episode
-    example = read_part(dataset.folder, parts[0])[0].id
+    example = dataset.read(parts[0])[0].id
     raise InputError(
         f"The dataset {dataset.manifest.label} has no episode {episode_id!r}. Its ids look like {example}, and "
-        "episodes.csv lists those of a run. For another dataset, give --dataset."
+        "episodes.csv lists those of a run. For another dataset, give --dataset or --track."
     )
 
 

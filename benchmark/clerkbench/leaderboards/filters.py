@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from clerkbench.core.errors import one_of
-from clerkbench.dataset.selection import Names
+from clerkbench.dataset.selection import Names, task_names
 from clerkbench.leaderboards.scope import Scope, board_dataset, board_selection
 
 
@@ -15,12 +15,14 @@ class Filters(TypedDict, total=False):
     difficulty: Names
     split: str | None
     limit: int | None
+    track: str | None
     dataset: str | Path | None
 
 
 def open_scope(out: Path, filters: Filters) -> Scope:
     for name in filters:
         one_of("filter", name, Filters.__annotations__)
-    dataset = board_dataset(out, filters.get("dataset"))
-    chosen = filters.get("task"), filters.get("difficulty"), filters.get("split"), filters.get("limit")
+    tasks = task_names(filters.get("task"))
+    dataset = board_dataset(out, filters.get("dataset"), filters.get("track"), tasks)
+    chosen = tasks, filters.get("difficulty"), filters.get("split"), filters.get("limit")
     return Scope(dataset, board_selection(out, dataset, *chosen))

@@ -5,8 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from clerkbench.core.errors import InputError
-from clerkbench.dataset.loading import Dataset, open_dataset
-from clerkbench.dataset.writing import write_dataset
+from clerkbench.dataset.loading import Dataset
 from clerkbench.journal.reading import journal_files, runs_folder
 from clerkbench.journal.records import Run
 from clerkbench.journal.standing import PUBLISHED_JOURNAL, Journal
@@ -31,7 +30,7 @@ def publish(board: Board, folder: Path) -> None:
         else:
             files[f"{runs_folder(Path()).name}/{name}"] = journal.read_bytes()
     if _shared_source(dataset) == "dataset" and not dataset.manifest.private:
-        write_dataset(folder / "dataset", dataset.manifest.name, dataset.manifest.origin, dataset.rows())
+        dataset.copy_to(folder / "dataset")
     write_files(folder, files)
     with writing_to(folder):
         for stale in {folder / "episodes.csv", *(file.path for file in journal_files(folder))}:
@@ -51,12 +50,10 @@ def _check_target(folder: Path, out: Path) -> None:
 
 
 def _shared_source(dataset: Dataset) -> str | None:
-    """The shipped release and Hub datasets go by name. Any other is copied into the folder."""
+    """Shipped releases and Hub datasets go by name. Any other is copied into the folder."""
     if dataset.source is None or dataset.source.startswith("hf:"):
         return dataset.source
-    if dataset.manifest.origin == "release" and dataset.manifest.digest == open_dataset().manifest.digest:
-        return None
-    return "dataset"
+    return None if dataset.shipped else "dataset"
 
 
 def _write_journal(board: Board, out: Path) -> Path:

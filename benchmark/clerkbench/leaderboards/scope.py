@@ -9,7 +9,8 @@ import numpy as np
 from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.core.terminal import count
-from clerkbench.dataset.loading import Dataset, open_dataset
+from clerkbench.dataset.loading import Dataset, open_dataset, open_release
+from clerkbench.dataset.releases import choose_track
 from clerkbench.dataset.selection import Names, Selection
 from clerkbench.journal.reading import read_runs
 from clerkbench.journal.records import Run
@@ -54,10 +55,17 @@ def latest_run(out: Path, dataset: Dataset | None = None) -> Run | None:
     return max(reversed(runs), key=lambda run: run.sets_selection, default=None)
 
 
-def board_dataset(out: Path, source: str | Path | None = None) -> Dataset:
-    """The dataset that `source` names, else the latest run's, else the shipped release."""
+def board_dataset(
+    out: Path, source: str | Path | None = None, track: str | None = None, tasks: tuple[str, ...] = ()
+) -> Dataset:
+    """The dataset that is named, else the latest run's, unless the tasks imply another track."""
     run = latest_run(out)
-    return open_dataset(source) if source or run is None else dataset_of(run, out)
+    if source or track or run is None:
+        return open_dataset(source or None, track, tasks)
+    latest = dataset_of(run, out)
+    if set(tasks) <= set(latest.all_tasks) or choose_track(task=tasks) == latest.track:
+        return latest
+    return open_dataset(task=tasks)
 
 
 def dataset_of(run: Run, out: Path) -> Dataset:
@@ -65,7 +73,7 @@ def dataset_of(run: Run, out: Path) -> Dataset:
     source = run.source if run.source is None or run.source.startswith("hf:") else out / run.source
     remedy = f"The runs in {out} were made on the dataset with digest {run.dataset[:8]}: point --dataset at it."
     try:
-        dataset = open_dataset(source)
+        dataset = open_release(run.dataset) if source is None else open_dataset(source)
     except InputError as error:
         raise InputError(f"{error} {remedy}") from None
     if dataset.manifest.digest != run.dataset:
@@ -85,5 +93,5 @@ def board_selection(
     run = latest_run(out, dataset)
     latest = run.selection if run else Selection(split="test" if "test" in dataset.splits else dataset.splits[0])
     if task or difficulty or split or limit is not None:
-        return Selection.of(task, difficulty, split or latest.split, limit)
+        return dataset.selection(task, difficulty, split or latest.split, limit)
     return latest

@@ -90,7 +90,7 @@ def _make_calls(plan: Plan, journal: JournalWriter, while_idle: Callable[[], obj
     lanes = []
     for planned in plan.entries:
         if planned.target.route == "baseline":
-            _play(planned, journal)
+            _play(planned, plan, journal)
         elif planned.calls:
             lanes.append(Lane(planned, plan.options.timeout, budget, journal.append))
     if lanes:
@@ -100,11 +100,12 @@ def _make_calls(plan: Plan, journal: JournalWriter, while_idle: Callable[[], obj
     return {lane.job.target.entry.id: _account(lane) for lane in lanes if lane.missing}
 
 
-def _play(planned: EntryPlan, journal: JournalWriter) -> None:
+def _play(planned: EntryPlan, plan: Plan, journal: JournalWriter) -> None:
     entry = planned.target.entry
+    play = BASELINES[entry.model](plan.dataset.dev_episodes)
     common = {"entry": entry.id, "at": datetime.now(UTC), "ending": "complete"}
     for call in planned.calls:
-        own = {"key": call.key, "episode_id": call.episode.id, "text": BASELINES[entry.model](call.episode)}
+        own = {"key": call.key, "episode_id": call.episode.id, "text": play(call.episode)}
         journal.append(Reply.model_validate(common | own))
 
 

@@ -17,8 +17,9 @@ class RunOptions(SharedSettings):
     split: str = option("test", "SPLIT", "{default} (the default), dev or train.")
     limit: int | None = option(None, "N", "N episodes in all, spread evenly.", ge=1)
     repeats: int = option(1, "K", "Tries per episode. Default: {default}.", ge=1, le=1000)
+    track: str | None = option(None, "TRACK", "The track to take the episodes from. Default: text.", **TEXT_LIMITS)
     dataset: str | None = option(
-        None, "SOURCE", "A folder or hf://org/name@revision. Default: the shipped release.", is_path=True, **TEXT_LIMITS
+        None, "SOURCE", "A folder or hf://org/name@revision. Default: the track's release.", is_path=True, **TEXT_LIMITS
     )
     prompts: str | None = option(None, "DIR", "Your own templates.", is_path=True, **TEXT_LIMITS)
     max_cost: float | None = option(None, "USD", "A cap on what this run spends.", ge=0)

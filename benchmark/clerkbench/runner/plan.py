@@ -13,7 +13,7 @@ from clerkbench.core.messages import Request, text_of
 from clerkbench.core.paths import expand_home
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Selection
-from clerkbench.episodes.baselines import BASELINES
+from clerkbench.episodes.baselines import BASELINES, Player
 from clerkbench.episodes.conversation import next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
 from clerkbench.journal.keys import baseline_key, request_digest, request_key
@@ -71,7 +71,6 @@ class Plan:
 
 
 def make_plan(options: RunOptions) -> Plan:
-    selection = Selection.of(options.task, options.difficulty, options.split, options.limit)
     to_redo = tuple(sorted({one_of("outcome to redo", outcome, REDOABLE) for outcome in options.redo}))
     part, parts = _read_shard(options.shard)
     shard = f"{part + 1}/{parts}" if parts > 1 else None
@@ -80,7 +79,8 @@ def make_plan(options: RunOptions) -> Plan:
     if shard and (unlabelled := [target.entry.name for target in targets if target.may_change]):
         raise InputError(f"The shards of {unlabelled[0]} need a --label, the same in each, to make one entry.")
 
-    dataset = open_dataset(options.dataset)
+    dataset = open_dataset(options.dataset, options.track, options.task)
+    selection = dataset.selection(options.task, options.difficulty, options.split, options.limit)
     episodes = dataset.select(selection)[part::parts]
     first_requests = _by_prefix(first_request(episode, own) for episode in episodes)
 
@@ -89,7 +89,7 @@ def make_plan(options: RunOptions) -> Plan:
     earlier = EarlierRuns(journal, {target.entry.id for target in targets}, selection, shard)
     redo = earlier.redo(to_redo) if to_redo else None
     targets = [_with_measurement(target, earlier, redo) for target in targets]
-    entries = _plan_entries(journal, targets, first_requests, redo)
+    entries = _plan_entries(journal, dataset, targets, first_requests, redo)
     return Plan(options, out, dataset, selection, shard, redo, first_requests, entries)
 
 
@@ -97,7 +97,7 @@ def replan(plan: Plan) -> Plan:
     """The same measurements, without the calls that another process has made since."""
     journal = Journal(plan.out, plan.dataset)
     targets = [entry.target for entry in plan.entries]
-    return replace(plan, entries=_plan_entries(journal, targets, plan.first_requests, plan.redo))
+    return replace(plan, entries=_plan_entries(journal, plan.dataset, targets, plan.first_requests, plan.redo))
 
 
 def first_request(episode: Episode, own: OwnPrompts | None = None) -> FirstRequest:
@@ -142,22 +142,27 @@ def _with_measurement(target: Target, earlier: EarlierRuns, redo: Redo | None) -
 
 
 def _plan_entries(
-    journal: Journal, targets: Sequence[Target], first_requests: Sequence[FirstRequest], redo: Redo | None
+    journal: Journal,
+    dataset: Dataset,
+    targets: Sequence[Target],
+    first_requests: Sequence[FirstRequest],
+    redo: Redo | None,
 ) -> tuple[EntryPlan, ...]:
     standing = journal.standing(target.entry for target in targets)
-    return tuple(_plan_entry(target, first_requests, standing[target.entry.id], redo) for target in targets)
+    return tuple(_plan_entry(target, dataset, first_requests, standing[target.entry.id], redo) for target in targets)
 
 
 def _plan_entry(
-    target: Target, first_requests: Sequence[FirstRequest], standing: Standing, redo: Redo | None
+    target: Target, dataset: Dataset, first_requests: Sequence[FirstRequest], standing: Standing, redo: Redo | None
 ) -> EntryPlan:
     """Sort an entry's tries into the calls to make and those that are already answered."""
     # A baseline would only say the same again.
     to_redo = slots_to_redo(standing, redo) if redo and target.entry.kind == "model" else set()
+    play = BASELINES[target.entry.model](dataset.dev_episodes) if target.entry.kind == "baseline" else None
     calls, reused = [], []
     for first in first_requests:
         for repeat in range(target.entry.repeats):
-            slot, key = Slot(first.episode.id, repeat), _key(target, first, repeat)
+            slot, key = Slot(first.episode.id, repeat), _key(target, first, repeat, play)
             redone = slot in to_redo
             if slot in standing and reusable(standing[slot], key) and not redone:
                 reused.append(standing[slot].at)
@@ -168,7 +173,7 @@ def _plan_entry(
     return EntryPlan(target, tuple(calls), tuple(reused))
 
 
-def _key(target: Target, first: FirstRequest, repeat: int) -> str:
-    if play := BASELINES.get(target.entry.model):
+def _key(target: Target, first: FirstRequest, repeat: int, play: Player | None) -> str:
+    if play:
         return baseline_key(target.entry.id, repeat, play(first.episode))
     return request_key(target.entry.id, repeat, first.digest)
