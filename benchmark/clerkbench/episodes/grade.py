@@ -13,6 +13,7 @@ from clerkbench.episodes.conversation import Replay
 from clerkbench.episodes.read_conversation import read_conversation
 from clerkbench.episodes.stored import check_episode
 from clerkbench.grading.find_answer import find_answer
+from clerkbench.grading.mistakes import MistakeKind
 from clerkbench.tasks import get_task
 
 TextOrConversation = str | Sequence[Mapping[str, Any]] | None
@@ -55,7 +56,8 @@ def _model_turns(reply: object) -> list[Message]:
 def _grade_text(task: OneCallTask[Any, Any], solution: Any, text: str) -> Graded:
     found = find_answer(text, lambda: task.answer(solution))
     if found is None:
-        return Graded(Grade(0.0, {}, (Mistake("reply", "a JSON object", None, "unparseable"),), parsed=False), None)
+        mistake = Mistake("reply", "a JSON object", None, MistakeKind.UNPARSEABLE)
+        return Graded(Grade(0.0, {}, (mistake,), parsed=False), None)
     return Graded(replace(task.grade(solution, found.answer), bare=found.bare), found.answer)
 
 

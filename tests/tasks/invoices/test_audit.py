@@ -174,12 +174,12 @@ RESPELT = [
     ("given", "f1", "kinds"),
     [
         (RESPELT, 1, []),
-        ([DISCOUNT], 1 / 2, ["missed_finding"] * 2),
-        ([DISCOUNT, RATE, TYPE, RATE], 6 / 7, ["false_finding"]),
-        ([DISCOUNT, RATE | {"correct_value": 5}, RATE, TYPE], 6 / 7, ["wrong_correct_value"]),
-        ([DISCOUNT, RATE, TYPE | {"correct_value": "CGST"}], 2 / 3, ["wrong_correct_value"]),
+        ([DISCOUNT], 1 / 2, ["missing"] * 2),
+        ([DISCOUNT, RATE, TYPE, RATE], 6 / 7, ["extra"]),
+        ([DISCOUNT, RATE | {"correct_value": 5}, RATE, TYPE], 6 / 7, ["wrong_value"]),
+        ([DISCOUNT, RATE, TYPE | {"correct_value": "CGST"}], 2 / 3, ["wrong_value"]),
         ([DISCOUNT, RATE | {"kind": "wrong_tax"}, TYPE], 2 / 3, ["wrong_kind"]),
-        (None, 0, ["not_a_list"]),
+        (None, 0, ["wrong_type"]),
     ],
 )
 def test_findings_earn_half_by_their_f1(given, f1, kinds):

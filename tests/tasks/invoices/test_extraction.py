@@ -134,7 +134,7 @@ def test_an_own_document_is_shown_as_it_is_and_its_values_are_not():
         ({"Total": "1.529,87"}, 2 / 3, ["wrong_value"]),
         ({"Issue Date": "03.05.2018"}, 2 / 3, ["wrong_value"]),
         ({"Total": None, "IBAN": "DE89"}, 1 / 3, ["left_blank", "invented"]),
-        ({"Vendor": "Acme"}, 3 / 4, ["unasked_field"]),
+        ({"Vendor": "Acme"}, 3 / 4, ["extra"]),
         ({"total": 1}, 2 / 3, ["wrong_value"]),
     ],
 )

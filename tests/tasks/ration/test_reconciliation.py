@@ -202,7 +202,7 @@ def test_wrong_answers_lose_what_the_formula_says(changes, parts):
 def test_a_mistake_names_the_record_and_the_field():
     wrong = [RECORDS[0], RECORDS[1] | {"members": 6}, *RECORDS[2:]]
     assert grade(RIGHT | {"reconciled_records": wrong}).mistakes == (
-        (f"reconciled_records[{BHOLA}].members", 4, 6, "wrong"),
+        (f"reconciled_records[{BHOLA}].members", 4, 6, "wrong_value"),
     )
 
 

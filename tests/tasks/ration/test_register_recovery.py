@@ -79,12 +79,12 @@ def test_the_paper_case():
         ({A: [1, 4], B: [2, 5]}, 1, ["missing"]),  # C is given away: it earns nothing, but a pass needs it.
         ({C: [6, 7]}, 0, ["missing", "missing"]),
         (RIGHT | {B: [3, 5]}, 0.5, ["wrong_items"]),
-        (RIGHT | {A: [1, 4, 4]}, 0.5, ["repeated_item"]),
+        (RIGHT | {A: [1, 4, 4]}, 0.5, ["repeated"]),
         (RIGHT | {A: [True, 4]}, 0.5, ["wrong_items"]),
-        (RIGHT | {B: [1, 4]}, 0, ["repeated_item", "wrong_items"]),
-        (RIGHT | {"0944444444": [3]}, 1, ["unknown"]),
+        (RIGHT | {B: [1, 4]}, 0, ["repeated", "wrong_items"]),
+        (RIGHT | {"0944444444": [3]}, 1, ["extra"]),
         ({number: [1, 2, 3, 4, 5, 6, 7] for number in RIGHT}, 0, ["wrong_items"] * 3),
-        ([[1, 4], [2, 5], [6, 7]], 0, ["missing"]),
+        ([[1, 4], [2, 5], [6, 7]], 0, ["wrong_type"]),
     ],
 )
 def test_scores_worked_on_paper(cards, score, mistakes):

@@ -55,7 +55,7 @@ def test_identification_is_f_beta():
     assert identify("APY").score == pytest.approx(3.25 * 0.5 / (2.25 + 0.5))
     assert identify("APY", "PM_KISAN", "PMSBY").score == pytest.approx(3.25 * (2 / 3) / (2.25 * 2 / 3 + 1))
     assert identify("APY", "APY").score < identify("APY").score
-    assert [mistake.kind for mistake in identify("APY", "APY", 7).mistakes] == ["repeated", "not_eligible", "missed"]
+    assert [mistake.kind for mistake in identify("APY", "APY", 7).mistakes] == ["repeated", "not_eligible", "missing"]
 
 
 @pytest.mark.parametrize("names", ["ABCDE", "ACBDE", "ABCDF"])
@@ -129,9 +129,9 @@ def test_the_penalty_stops_at_three_and_reaches_fields_that_the_form_lacks():
     assert not fill(extra=None).passed
 
 
-def test_copying_the_whole_record_onto_the_form_fabricates_nothing():
+def test_copying_the_whole_record_onto_the_form_invents_nothing():
     for episode in clerkbench.load("form_filling", "easy"):
         form_data = profile(case_of(episode)) | json.loads(episode.answer)["form_data"]
         grade = clerkbench.grade(episode, to_json({"form_data": form_data}))
-        assert [mistake for mistake in grade.mistakes if mistake.kind != "not_on_the_form"] == []
+        assert [mistake for mistake in grade.mistakes if mistake.kind != "extra"] == []
         assert not grade.passed

@@ -6,6 +6,7 @@ from typing import Any
 
 from clerkbench.core.episode import Grade, Mistake
 from clerkbench.grading.keys import MISSING
+from clerkbench.grading.mistakes import MistakeKind, extra, misshapen
 from clerkbench.grading.values import read_value
 from clerkbench.tasks.search.case import Allocation
 
@@ -15,14 +16,14 @@ Reader = Callable[[Any], Hashable]  # Gives all spellings of a name one form; No
 def grade_groups(part: str, solution: Allocation, given: object, read_item: Reader) -> Grade:
     """`given` should map each group's name to a list of its items."""
     if not isinstance(given, dict):
-        return Grade(0.0, {part: 0.0}, (Mistake(part, "an object of lists", given, "missing"),))
+        return Grade(0.0, {part: 0.0}, (misshapen(part, "an object of lists", given),))
     names = {_read_name(group.name): group.name for group in solution.groups}
     lists: dict[str, list[Any]] = {}
     mistakes = []
     for key, value in given.items():
         name = names.get(_read_name(key))
         if name is None:
-            mistakes.append(Mistake(f"{part}.{key}", MISSING, value, "unknown"))
+            mistakes.append(extra(f"{part}.{key}", value))
         else:
             lists.setdefault(name, []).extend(value if isinstance(value, list) else [value])
 
@@ -42,10 +43,10 @@ def _read_name(given: object) -> Hashable:
     return read_value("account", given, "en_IN")
 
 
-def _fault(expected: set[Hashable], listed: list[Hashable] | None, uses: Counter[Hashable]) -> str | None:
+def _fault(expected: set[Hashable], listed: list[Hashable] | None, uses: Counter[Hashable]) -> MistakeKind | None:
     if listed is None:
-        return "missing"
+        return MistakeKind.MISSING
     if set(listed) != expected:
-        return "wrong_items"
+        return MistakeKind.WRONG_ITEMS
     # Otherwise one good guess could be offered for every group at once.
-    return "repeated_item" if any(uses[item] > 1 for item in listed) else None
+    return MistakeKind.REPEATED if any(uses[item] > 1 for item in listed) else None

@@ -3,7 +3,8 @@
 import re
 
 from clerkbench.core.episode import Answer, Grade, Mistake
-from clerkbench.grading.keys import MISSING, fold_key, fold_keys
+from clerkbench.grading.fields import GivenFields
+from clerkbench.grading.mistakes import MistakeKind, extra, misshapen, missing
 from clerkbench.grading.scoring import f_score, weighted_grade
 from clerkbench.grading.values import read_value, same_value
 from clerkbench.tasks.invoices.audit.case import AuditSolution, Finding
@@ -12,13 +13,9 @@ _BOTH_TAXES = re.compile(r"(CGST\W*(and\W*)?SGST|SGST\W*(and\W*)?CGST)", re.IGNO
 
 
 def grade_audit(solution: AuditSolution, given: Answer) -> Grade:
-    folded = fold_keys(given)
-    f1, mistakes = _grade_findings(solution, folded.get("findings", MISSING))
-    wrong = [
-        Mistake(name, amount, got, "missing" if got is MISSING else "wrong_amount")
-        for name, amount in solution.amounts.items()
-        if not same_value("amount", amount, got := folded.get(fold_key(name), MISSING), solution.locale)
-    ]
+    answer = GivenFields(given)
+    f1, mistakes = _grade_findings(solution, answer.get("findings"))
+    wrong = answer.compare(((name, "amount", amount) for name, amount in solution.amounts.items()), solution.locale)
     right = (len(solution.amounts) - len(wrong)) / len(solution.amounts)
     return weighted_grade({"findings": (1, f1), "amounts": (1, right)}, mistakes + wrong)
 
@@ -27,23 +24,23 @@ def _grade_findings(solution: AuditSolution, given: object) -> tuple[float, list
     """A finding is right once, and only with its place, kind and value all right."""
     if not isinstance(given, list):
         expected = [finding.as_answer() for finding in solution.findings]
-        return 0.0, [Mistake("findings", expected, given, "missing" if given is MISSING else "not_a_list")]
+        return 0.0, [misshapen("findings", expected, given)]
     locale = solution.locale
     unmet = {read_value("text", finding.where, locale): finding for finding in solution.findings}
     mistakes, misdescribed = [], set()
     for entry in given:
-        fields = fold_keys(entry)
+        fields = GivenFields(entry)
         place = read_value("text", _named_place(fields.get("where")), locale)
         finding = unmet.get(place)
         if finding is None:
-            mistakes.append(Mistake("findings", None, entry, "false_finding"))
+            mistakes.append(extra("findings", entry))
         elif fault := _fault(finding, fields, locale):
             mistakes.append(Mistake(finding.where, finding.as_answer(), entry, fault))
             misdescribed.add(place)
         else:
             del unmet[place]
     missed = (finding for place, finding in unmet.items() if place not in misdescribed)
-    mistakes += [Mistake(finding.where, finding.as_answer(), MISSING, "missed_finding") for finding in missed]
+    mistakes += [missing(finding.where, finding.as_answer()) for finding in missed]
     required = len(solution.findings)
     return f_score(required - len(unmet), required, len(given)), mistakes
 
@@ -56,13 +53,13 @@ def _named_place(where: object) -> object:
     return f"line {place}" if place.isdigit() else place
 
 
-def _fault(finding: Finding, fields: Answer, locale: str) -> str | None:
-    if not same_value("text", finding.kind, fields.get("kind", MISSING), locale):
-        return "wrong_kind"
-    value = fields.get("correctvalue", MISSING)
+def _fault(finding: Finding, fields: GivenFields, locale: str) -> MistakeKind | None:
+    if not same_value("text", finding.kind, fields.get("kind"), locale):
+        return MistakeKind.WRONG_KIND
+    value = fields.get("correct_value")
     if finding.kind != "wrong_tax_type":
         right = same_value("amount", finding.correct_value, value, locale)
     else:
         both = isinstance(value, str) and _BOTH_TAXES.fullmatch(value.strip())
         right = same_value("text", finding.correct_value, "CGST+SGST" if both else value, locale)
-    return None if right else "wrong_correct_value"
+    return None if right else MistakeKind.WRONG_VALUE

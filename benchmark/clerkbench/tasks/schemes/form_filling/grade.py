@@ -5,9 +5,11 @@ from collections.abc import Hashable, Mapping
 from functools import lru_cache
 
 from clerkbench.core.episode import Answer, Grade, Mistake
-from clerkbench.grading.keys import MISSING, fold_key, fold_keys, lookup
+from clerkbench.grading.fields import GivenFields
+from clerkbench.grading.keys import MISSING, fold_key, lookup
+from clerkbench.grading.mistakes import MistakeKind
 from clerkbench.grading.scoring import weighted_grade
-from clerkbench.grading.values import ValueKind, is_absent, read_value, same_value
+from clerkbench.grading.values import ValueKind, is_absent, read_value
 from clerkbench.tasks.schemes.facts import LOCALE
 from clerkbench.tasks.schemes.form_filling.case import Filled, Form
 
@@ -18,19 +20,22 @@ _PRINTED_BUT_NOT_KEPT = re.compile(r"age|citizenid|schemesheld|relative\w*")  # 
 
 
 def grade(solution: Form, given: Answer) -> Grade:
-    entered, on_file = fold_keys(lookup(given, "form_data")), _OnFile(solution.on_file)
+    entered, on_file = GivenFields(lookup(given, "form_data")), _OnFile(solution.on_file)
     accurate = well_formed = complete = 0
     mistakes = []
     for field in solution.fields:
-        value = entered.pop(fold_key(field.name), MISSING)
-        fault = _fault(field, value, on_file)
-        if fault in (None, "wrong_value"):
+        value = entered.get(field.name)
+        fault = _fault(field, entered, on_file)
+        if fault in (None, MistakeKind.WRONG_VALUE):
             in_format = field.value is None or bool(re.fullmatch(field.pattern, str(value).strip(), re.IGNORECASE))
-            accurate, well_formed, complete = accurate + (not fault), well_formed + in_format, complete + 1
-            fault = fault or (None if in_format else "wrong_format")
+            accurate += fault is None
+            well_formed += in_format
+            complete += 1
+            if fault is None and not in_format:
+                fault = MistakeKind.WRONG_FORMAT
         if fault:
             mistakes.append(Mistake(field.name, field.written, value, fault))
-    for name, value in entered.items():
+    for name, value in entered.unasked(field.name for field in solution.fields).items():
         mistakes.append(Mistake(name, MISSING, value, _fault_of_extra(name, value, on_file)))
     size = len(solution.fields)
     shares = {
@@ -39,7 +44,7 @@ def grade(solution: Form, given: Answer) -> Grade:
         "completeness": (2, complete / size),
     }
     earned = weighted_grade(shares, mistakes)
-    penalty = min(_MOST_PENALTIES, sum(mistake.kind == "fabricated" for mistake in mistakes)) / 10
+    penalty = min(_MOST_PENALTIES, sum(mistake.kind == MistakeKind.INVENTED for mistake in mistakes)) / 10
     return Grade(max(0.0, earned.score - penalty), earned.parts | {"penalty": penalty}, earned.mistakes)
 
 
@@ -64,19 +69,21 @@ def _read_all(kind: ValueKind, texts: tuple[str, ...]) -> frozenset[Hashable]:
     return frozenset(read_value(kind, text, LOCALE) for text in texts)
 
 
-def _fault(field: Filled, given: object, on_file: _OnFile) -> str | None:
-    if same_value(field.kind, field.value, given, LOCALE):
+def _fault(field: Filled, entered: GivenFields, on_file: _OnFile) -> MistakeKind | None:
+    """A value that is not right is judged by where in the file it occurs, if anywhere."""
+    mistakes = entered.compare([(field.name, field.kind, field.value)], LOCALE)
+    if not mistakes:
         return None
-    if given is MISSING:
-        return "omitted"
-    if is_absent(given):
-        return "left_blank"
+    _, _, given, kind = mistakes[0]
+    if kind in (MistakeKind.MISSING, MistakeKind.LEFT_BLANK):
+        return MistakeKind(kind)
     if on_file.has(field.kind, given):
-        return "should_be_null" if field.value is None else "wrong_value"
-    return "misplaced" if on_file.has_anywhere(given, but=field.kind) else "fabricated"
+        return MistakeKind.MISPLACED if field.value is None else MistakeKind.WRONG_VALUE
+    return MistakeKind.MISPLACED if on_file.has_anywhere(given, but=field.kind) else MistakeKind.INVENTED
 
 
-def _fault_of_extra(key: str, given: object, on_file: _OnFile) -> str:
+def _fault_of_extra(name: str, given: object, on_file: _OnFile) -> MistakeKind:
     """For a key that the form lacks. Copying the rest of the file invents nothing."""
-    cannot_tell = _PRINTED_BUT_NOT_KEPT.fullmatch(key) or read_value("boolean", given, LOCALE) is not None
-    return "not_on_the_form" if cannot_tell or is_absent(given) or on_file.has_anywhere(given) else "fabricated"
+    cannot_tell = _PRINTED_BUT_NOT_KEPT.fullmatch(fold_key(name)) or read_value("boolean", given, LOCALE) is not None
+    harmless = cannot_tell or is_absent(given) or on_file.has_anywhere(given)
+    return MistakeKind.EXTRA if harmless else MistakeKind.INVENTED
