@@ -10,7 +10,7 @@ from huggingface_hub import parse_eval_result_entries
 
 import clerkbench
 from clerkbench.dataset.selection import Selection
-from clerkbench.leaderboards import published
+from clerkbench.leaderboards import reference_rows
 from fake_provider import Error, FakeProvider, Say
 
 EASY = Selection(difficulties=("easy",), limit=8)
@@ -25,7 +25,7 @@ def text_under(folder):
 def shelf(tmp_path, monkeypatch, cli, bench_at, dataset):
     """Two published folders, in the place of those that ship."""
     folder = tmp_path / "shelf"
-    monkeypatch.setattr(published, "shipped", lambda _: folder)
+    monkeypatch.setattr(reference_rows, "shipped", lambda _: folder)
     baselines, small = bench_at(tmp_path / "a", dataset), bench_at(tmp_path / "b", dataset)
     baselines.record("baseline/oracle", kind="baseline")
     baselines.record("baseline/naive", lambda episode, *_: baselines.with_one_slip(episode), kind="baseline")
