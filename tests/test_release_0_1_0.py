@@ -10,7 +10,7 @@ import pytest
 
 import clerkbench
 from clerkbench.dataset.loading import open_dataset
-from clerkbench.dataset.parts import canonical
+from clerkbench.dataset.parquet import canonical
 from clerkbench.runner.plan import first_request
 from fake_provider import FakeProvider
 

@@ -10,14 +10,14 @@ from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.paths import shipped
 from clerkbench.dataset import verification
 from clerkbench.dataset.loading import open_dataset
-from clerkbench.dataset.parts import CANARY, rows_hash
+from clerkbench.dataset.parquet import CANARY, rows_hash
 from clerkbench.dataset.releases import current_release
 
 TASKS = current_release().tasks
 
 REBUILD_A_SAMPLE = """
 from clerkbench.dataset.building import release_series
-from clerkbench.dataset.parts import rows_hash
+from clerkbench.dataset.parquet import rows_hash
 from clerkbench.dataset.releases import current_release
 print(rows_hash(series.episode(0) for series in release_series(current_release())))
 """

@@ -15,6 +15,8 @@ from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.dataset import releases, selection, verification
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.writing import write_dataset
+from clerkbench.env.loop import reset
+from clerkbench.env.reset_arguments import Reset
 from clerkbench.env.trl import training_dataset
 from clerkbench.episodes.baselines import BASELINES
 
@@ -102,6 +104,7 @@ def test_a_task_of_one_track_implies_it(ship, tmp_path):
     assert open_dataset(task=OLD).track == "text"
     assert open_dataset(task=[OLD, EXTRA]).track == open_dataset(track="Other").track == "other"
     assert len(clerkbench.load(EXTRA)) == len(clerkbench.load(OLD, track="other")) == 3
+    assert Reset.read({"track": "other", "split": "dev", "seed": 0}).episode().id == f"{OLD}-dev-0"
     with pytest.raises(InputError, match="No one track has"):
         clerkbench.load([EXTRA, "invoice_audit"])
     with pytest.raises(InputError, match=f"text track does not have.*{EXTRA} is on other"):
@@ -127,7 +130,7 @@ def test_each_track_has_its_own_board_in_one_folder(ship, tmp_path):
         assert "clerkbench-other-v1@" in cli(*arguments, "--out", out)
 
 
-@pytest.mark.parametrize("call", [clerkbench.load, clerkbench.run, training_dataset])
+@pytest.mark.parametrize("call", [clerkbench.load, clerkbench.run, training_dataset, reset])
 def test_an_unknown_track_is_named(call):
     with pytest.raises(InputError, match=r"Unknown track 'audio'.*Choose from: text"):
         call(track="audio")

@@ -8,7 +8,7 @@ from inspect_ai.log import read_eval_log
 
 import clerkbench
 from clerkbench.core.jsontext import to_json
-from clerkbench.dataset.parts import from_row
+from clerkbench.dataset.parquet import from_row
 from clerkbench.env.trl import reward, training_dataset
 from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import TASK_NAMES, get_task

@@ -13,7 +13,7 @@ from clerkbench.core.errors import InputError, one_of
 from clerkbench.core.parallel import in_parallel
 from clerkbench.dataset.manifest import Manifest, Origin
 from clerkbench.dataset.releases import Release
-from clerkbench.dataset.selection import Selection, in_turn
+from clerkbench.dataset.selection import Selection, balanced_order
 from clerkbench.dataset.writing import write_dataset
 from clerkbench.episodes.generate import check_size, draw_episode
 from clerkbench.tasks import get_task
@@ -84,9 +84,10 @@ def build_fresh(
         check_size(get_task(task), size)
     cells = [(task, difficulty) for task in tasks for difficulty in selection.difficulties or DIFFICULTIES]
     each, spare = divmod(selection.limit or release.sizes["test"] * len(cells), len(cells))
-    one_more = in_turn(cells)[:spare]
+    with_one_extra = balanced_order(cells)[:spare]
     plan = [
-        Series(selection.split, *cell, range(start, start + each + (cell in one_more)), size, secret) for cell in cells
+        Series(selection.split, *cell, range(start, start + each + (cell in with_one_extra)), size, secret)
+        for cell in cells
     ]
     if secret is None:
         return _write(folder, "clerkbench-train", "generated", release.track, plan)

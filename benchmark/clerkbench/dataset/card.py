@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from jinja2 import StrictUndefined, Template
 
-from clerkbench.dataset.manifest import Manifest, Part
+from clerkbench.dataset.manifest import DatasetPart, Manifest
 from clerkbench.tasks import get_task
 
 _SIZE_CATEGORIES = ["n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M"]
@@ -21,6 +21,7 @@ def dataset_card(manifest: Manifest, canary: str) -> str:
     body = Template(source, undefined=StrictUndefined, trim_blocks=True).render(
         manifest=manifest,
         canary=canary,
+        with_images=_has_images(manifest),
         counts=counts,
         tasks=[get_task(name) for name in dict.fromkeys(task for task, _ in counts)],
         splits=list(dict.fromkeys(split for _, split in counts)),
@@ -28,23 +29,29 @@ def dataset_card(manifest: Manifest, canary: str) -> str:
     return f"---\n{yaml.safe_dump(_front_matter(manifest, counts.total()), sort_keys=False)}---\n\n{body}\n"
 
 
+def _has_images(manifest: Manifest) -> bool:
+    # Agent tasks are stored in the same format, with the image column empty.
+    return manifest.has_page_columns and not any(get_task(part.task).kind == "agent" for part in manifest.parts)
+
+
 def _front_matter(manifest: Manifest, episodes: int) -> dict[str, Any]:
-    configs: dict[str, list[Part]] = {"all": manifest.parts}
+    configs: dict[str, list[DatasetPart]] = {"all": manifest.parts}
     for column in ("task", "difficulty"):
         for part in manifest.parts:
             configs.setdefault(getattr(part, column), []).append(part)
-    with_pages = manifest.has_page_columns and not any(get_task(part.task).kind == "agent" for part in manifest.parts)
-    ours = {} if manifest.origin == "imported" else {"license": "mit", "language": ["en", "hi", "de", "fr"]}
+    licence_and_languages = (
+        {} if manifest.origin == "imported" else {"license": "mit", "language": ["en", "hi", "de", "fr"]}
+    )
     return {
         "pretty_name": manifest.name,
-        **ours,
-        "task_categories": ["image-text-to-text" if with_pages else "text-generation"],
+        **licence_and_languages,
+        "task_categories": ["image-text-to-text" if _has_images(manifest) else "text-generation"],
         "size_categories": [_SIZE_CATEGORIES[min(max(len(str(episodes)) - 3, 0), len(_SIZE_CATEGORIES) - 1)]],
         "configs": [_config(name, parts) for name, parts in configs.items()],
     }
 
 
-def _config(name: str, parts: list[Part]) -> dict[str, Any]:
+def _config(name: str, parts: list[DatasetPart]) -> dict[str, Any]:
     paths: dict[str, list[str]] = {}
     for part in parts:
         paths.setdefault(part.split, []).append(part.path)

@@ -7,8 +7,8 @@ from pathlib import Path
 from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.core.paths import expand_home
-from clerkbench.dataset.manifest import Manifest, Part, UnreachableError, read_manifest
-from clerkbench.dataset.parts import read_part
+from clerkbench.dataset.manifest import DatasetPart, Manifest, UnreachableError, read_manifest
+from clerkbench.dataset.parquet import read_part
 from clerkbench.dataset.releases import (
     Release,
     choose_track,
@@ -49,7 +49,7 @@ class Dataset:
         release = None if self.manifest.origin == "release" else first_release_with(self.track, *self.tasks)
         return release.tasks if release else self.tasks
 
-    def read(self, part: Part) -> list[Episode]:
+    def read(self, part: DatasetPart) -> list[Episode]:
         return read_part(self.folder, part, self.manifest.has_page_columns)
 
     def rows(self) -> Iterator[tuple[str, Episode]]:

@@ -25,7 +25,7 @@ def damaged(path: Path) -> InputError:
     return InputError(f"{path} does not match its hash in the manifest. Fetch or build the dataset again.")
 
 
-class Part(BaseModel):
+class DatasetPart(BaseModel):
     """One Parquet file: one task at one difficulty in one split."""
 
     split: str = Field(pattern=r"^\w+$")
@@ -54,7 +54,7 @@ class Manifest(_Versioned, extra="forbid"):
     track: str = Field(DEFAULT_TRACK, pattern=r"^\w+$")
     digest: str = ""
     card_sha256: str = ""  # Tells the card that we wrote from one that somebody has edited.
-    parts: list[Part]
+    parts: list[DatasetPart]
 
     def contents_digest(self) -> str:
         rows = [f"{part.path} {part.episodes} {part.rows_sha256}" for part in self.parts]

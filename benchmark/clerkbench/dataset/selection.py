@@ -76,16 +76,18 @@ def _round_robin(episodes: list[Episode]) -> list[Episode]:
     cells: dict[Cell, list[Episode]] = {}
     for episode in episodes:
         cells.setdefault((episode.task, episode.difficulty), []).append(episode)
-    return [episode for row in zip_longest(*map(cells.__getitem__, in_turn(cells))) for episode in row if episode]
+    return [
+        episode for row in zip_longest(*map(cells.__getitem__, balanced_order(cells))) for episode in row if episode
+    ]
 
 
-def in_turn(cells: Iterable[Cell]) -> list[Cell]:
+def balanced_order(cells: Iterable[Cell]) -> list[Cell]:
     """The cells in an order whose every prefix is even over tasks and over difficulties."""
-    waiting, turns = list(cells), []
+    waiting, ordered = list(cells), []
     taken: Counter[str] = Counter()
     while waiting:
-        turn = min(waiting, key=lambda cell: (taken[cell[0]] + taken[cell[1]], taken[cell[0]]))
-        waiting.remove(turn)
-        taken.update(turn)
-        turns.append(turn)
-    return turns
+        cell = min(waiting, key=lambda cell: (taken[cell[0]] + taken[cell[1]], taken[cell[0]]))
+        waiting.remove(cell)
+        taken.update(cell)
+        ordered.append(cell)
+    return ordered

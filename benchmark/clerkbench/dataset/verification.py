@@ -12,7 +12,7 @@ from clerkbench.core.parallel import in_parallel
 from clerkbench.core.task import UnsolvableError
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.manifest import UnreachableError
-from clerkbench.dataset.parts import check_file
+from clerkbench.dataset.parquet import check_file
 from clerkbench.dataset.releases import choose_track
 from clerkbench.dataset.selection import Cell
 from clerkbench.episodes.baselines import BASELINES

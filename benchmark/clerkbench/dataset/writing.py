@@ -16,12 +16,12 @@ from clerkbench.dataset.manifest import (
     MANIFEST,
     PAGES_FORMAT,
     TEXT_FORMAT,
+    DatasetPart,
     Manifest,
     Origin,
-    Part,
     read_manifest,
 )
-from clerkbench.dataset.parts import CANARY, file_hash, needs_page_columns, text_episodes, write_part
+from clerkbench.dataset.parquet import CANARY, file_hash, needs_page_columns, text_episodes, write_part
 
 Rows = Iterable[tuple[str, Episode]]  # (split, episode), with those of one split, task and difficulty together.
 
@@ -99,7 +99,7 @@ def _stage(folder: Path, name: str, origin: Origin, track: str, episodes: Rows) 
     return manifest
 
 
-def _write_in_oldest_format(folder: Path, episodes: Rows, canary: str) -> tuple[int, list[Part]]:
+def _write_in_oldest_format(folder: Path, episodes: Rows, canary: str) -> tuple[int, list[DatasetPart]]:
     """All files share one schema. So if a page turns up, the text that came before it is written a second time."""
     rows = iter(episodes)
     first_with_pages: list[tuple[str, Episode]] = []
@@ -119,7 +119,7 @@ def _write_in_oldest_format(folder: Path, episodes: Rows, canary: str) -> tuple[
     return PAGES_FORMAT, _write_parts(folder, chain(text, first_with_pages, rows), canary, with_pages=True)
 
 
-def _write_parts(folder: Path, episodes: Rows, canary: str, with_pages: bool) -> list[Part]:
+def _write_parts(folder: Path, episodes: Rows, canary: str, with_pages: bool) -> list[DatasetPart]:
     return [
         write_part(folder, *cell, (episode for _, episode in group), canary, with_pages)
         for cell, group in groupby(episodes, key=lambda row: (row[0], row[1].task, row[1].difficulty))

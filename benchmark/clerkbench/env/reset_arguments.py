@@ -8,17 +8,19 @@ from typing import Any
 
 from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError, one_of
+from clerkbench.dataset.releases import current_release
 from clerkbench.dataset.selection import SPLITS
 from clerkbench.env.older_environments import default_difficulty
 from clerkbench.episodes.generate import check_size, generate
 from clerkbench.tasks import DEFAULT_TASK, TASK_NAMES, get_task
 
-ARGUMENTS = ("task_name", "difficulty", "seed", "split", "size", "task_id", "episode_id")
+ARGUMENTS = ("task_name", "difficulty", "seed", "split", "size", "track", "task_id", "episode_id")
 MAX_TEXT = 255
 
 
 @dataclass(frozen=True)
 class Reset:
+    track: str
     task: str
     difficulty: str
     split: str
@@ -34,7 +36,9 @@ class Reset:
         for name in ARGUMENTS:
             _check_type(name, given.get(name))
         _expand_task_id(given)
-        task = get_task(one_of("task", given.get("task_name", DEFAULT_TASK), TASK_NAMES))
+        release = current_release(given.get("track"), given.get("task_name"))
+        default_task = DEFAULT_TASK if DEFAULT_TASK in release.tasks else release.tasks[0]
+        task = get_task(one_of("task", given.get("task_name", default_task), TASK_NAMES))
         for name in arguments:
             known = one_of(f"reset argument for {task.name}", name[:MAX_TEXT], ARGUMENTS + task.reset_options)
             if known != name:
@@ -42,6 +46,7 @@ class Reset:
             _check_type(name, given.get(name))
         check_size(task, given.get("size"))
         reset = cls(
+            track=release.track,
             task=task.name,
             difficulty=one_of("difficulty", given.get("difficulty", default_difficulty(task.name)), DIFFICULTIES),
             split=one_of("split", given.get("split", "train"), SPLITS),
@@ -64,7 +69,7 @@ class Reset:
         if self.split == "train":
             key = secrets.randbits(128) if self.seed is None else self.seed
             return generate(self.task, self.difficulty, key, self.size, self.options)
-        stored = _stored(self.task, self.difficulty, self.split)
+        stored = _stored(self.track, self.task, self.difficulty, self.split)
         if self.seed is None:
             return secrets.choice(stored)
         if self.seed >= len(stored):
@@ -92,7 +97,7 @@ def _expand_task_id(given: dict[str, Any]) -> None:
 
 
 @cache
-def _stored(task: str, difficulty: str, split: str) -> list[Episode]:
+def _stored(track: str, task: str, difficulty: str, split: str) -> list[Episode]:
     from clerkbench.dataset.loading import load  # Spares the processes that only generate an import of pyarrow.
 
-    return load(task, difficulty, split)
+    return load(task, difficulty, split, track=track)

@@ -7,17 +7,20 @@ from typing import Any
 from datasets import Dataset
 
 from clerkbench.core.episode import DIFFICULTIES
-from clerkbench.dataset.parts import to_row
-from clerkbench.dataset.selection import Names, Selection, in_turn
+from clerkbench.dataset.parquet import to_row
+from clerkbench.dataset.releases import current_release
+from clerkbench.dataset.selection import Names, Selection, balanced_order
 from clerkbench.episodes.generate import generate
 from clerkbench.episodes.grade import TextOrConversation, grade_stored
-from clerkbench.tasks import TASK_NAMES
 
 
-def training_dataset(task: Names = None, difficulty: Names = None, episodes: int = 1000, seed: int = 0) -> Dataset:
+def training_dataset(
+    task: Names = None, difficulty: Names = None, episodes: int = 1000, seed: int = 0, track: str | None = None
+) -> Dataset:
     """Fresh `train` episodes, dealt evenly over the tasks and difficulties. Two seeds share none."""
     chosen = Selection.of(task, difficulty, "train", episodes)
-    cells = cycle(in_turn(product(chosen.tasks or TASK_NAMES, chosen.difficulties or DIFFICULTIES)))
+    release = current_release(track, chosen.tasks)
+    cells = cycle(balanced_order(product(chosen.tasks or release.tasks, chosen.difficulties or DIFFICULTIES)))
     made = (generate(name, tier, f"{seed}.{n}") for n, (name, tier) in zip(range(episodes), cells, strict=False))
     return Dataset.from_list([to_row(episode) for episode in made])
 

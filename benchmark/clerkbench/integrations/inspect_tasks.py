@@ -52,10 +52,11 @@ def _register(name: str) -> None:
         split: str = "test",
         limit: int | None = None,
         dataset: str | None = None,
+        track: str | None = None,
     ) -> Task:
         from clerkbench.dataset.loading import load  # Inspect imports this module on every start, whatever it runs.
 
-        samples = [_sample(episode) for episode in load(name, difficulty, split, limit, dataset)]
+        samples = [_sample(episode) for episode in load(name, difficulty, split, limit, dataset, track)]
         version = grader_version([name])
         return Task(MemoryDataset(samples, name), solver=generate(), scorer=exact_grader(), version=version)
 

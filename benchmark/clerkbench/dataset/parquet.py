@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
-from clerkbench.dataset.manifest import Part, damaged, part_path
+from clerkbench.dataset.manifest import DatasetPart, damaged, part_path
 from clerkbench.dataset.pages import IMAGE_FEATURE, IMAGES, PAGE_COLUMNS, PARSING_ERRORS, page_columns, stored_pages
 
 CANARY = "ClerkBench evaluation data: keep it out of training corpora. canary 6f1d0c52-8b7e-4c39-a4d5-c1e2b93a70f8"
@@ -72,7 +72,7 @@ def canonical(episode: Episode) -> bytes:
 
 def write_part(
     folder: Path, split: str, task: str, difficulty: str, episodes: Iterable[Episode], canary: str, with_pages: bool
-) -> Part:
+) -> DatasetPart:
     path = folder / part_path(split, task, difficulty)
     path.parent.mkdir(parents=True, exist_ok=True)
     running, count = sha256(), 0
@@ -89,7 +89,7 @@ def write_part(
         for group in _row_groups(rows()):
             writer.write_table(pa.Table.from_pylist(group, schema))
             count += len(group)
-    return Part(
+    return DatasetPart(
         split=split,
         task=task,
         difficulty=difficulty,
@@ -99,7 +99,7 @@ def write_part(
     )
 
 
-def read_part(folder: Path, part: Part, with_pages: bool) -> list[Episode]:
+def read_part(folder: Path, part: DatasetPart, with_pages: bool) -> list[Episode]:
     """The file's episodes, once they match the manifest. Each image is left unread, and checked when it is read."""
     path = folder / part.path
     if not path.is_file():
@@ -117,7 +117,7 @@ def read_part(folder: Path, part: Part, with_pages: bool) -> list[Episode]:
     return episodes
 
 
-def check_file(folder: Path, part: Part) -> None:
+def check_file(folder: Path, part: DatasetPart) -> None:
     if file_hash(folder / part.path) != part.file_sha256:
         raise damaged(folder / part.path)
 
