@@ -11,13 +11,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.grading.find_answer import find_answer
 from clerkbench.journal.reading import JournalFile, ReplyRef, Slot, journal_files, read_replies
 from clerkbench.journal.records import Entry, Finished, Reply, Reported
-from clerkbench.tasks import TASK_NAMES
 
 PUBLISHED_JOURNAL = "published"  # How the name of a journal file that `publish` wrote starts.
 
@@ -134,9 +132,16 @@ def _covers(outer: Selection, inner: Selection) -> bool:
     if outer.split != inner.split:
         return False
     if outer.limit is None:
-        return all(outer.admits(t, d) for t in TASK_NAMES for d in DIFFICULTIES if inner.admits(t, d))
+        return _includes(outer.tasks, inner.tasks) and _includes(outer.difficulties, inner.difficulties)
     same_cells = (outer.tasks, outer.difficulties) == (inner.tasks, inner.difficulties)
     return same_cells and inner.limit is not None and inner.limit <= outer.limit
+
+
+def _includes(outer: tuple[str, ...], inner: tuple[str, ...]) -> bool:
+    """In a selection, no names means all of them."""
+    if not outer:
+        return True
+    return bool(inner) and set(inner) <= set(outer)
 
 
 class EarlierRuns:
