@@ -21,11 +21,13 @@ _PRINTED_BUT_NOT_KEPT = re.compile(r"age|citizenid|schemesheld|relative\w*")  # 
 
 def grade(solution: Form, given: Answer) -> Grade:
     entered, on_file = GivenFields(lookup(given, "form_data")), _OnFile(solution.on_file)
+    expected = [(field.name, field.kind, field.value) for field in solution.fields]
+    wrong = {mistake.where: mistake for mistake in entered.compare(expected, LOCALE)}
     accurate = well_formed = complete = 0
     mistakes = []
     for field in solution.fields:
         value = entered.get(field.name)
-        fault = _fault(field, entered, on_file)
+        fault = _fault(field, wrong[field.name], on_file) if field.name in wrong else None
         if fault in (None, MistakeKind.WRONG_VALUE):
             in_format = field.value is None or bool(re.fullmatch(field.pattern, str(value).strip(), re.IGNORECASE))
             accurate += fault is None
@@ -69,17 +71,13 @@ def _read_all(kind: ValueKind, texts: tuple[str, ...]) -> frozenset[Hashable]:
     return frozenset(read_value(kind, text, LOCALE) for text in texts)
 
 
-def _fault(field: Filled, entered: GivenFields, on_file: _OnFile) -> MistakeKind | None:
+def _fault(field: Filled, mistake: Mistake, on_file: _OnFile) -> MistakeKind:
     """A value that is not right is judged by where in the file it occurs, if anywhere."""
-    mistakes = entered.compare([(field.name, field.kind, field.value)], LOCALE)
-    if not mistakes:
-        return None
-    _, _, given, kind = mistakes[0]
-    if kind in (MistakeKind.MISSING, MistakeKind.LEFT_BLANK):
-        return MistakeKind(kind)
-    if on_file.has(field.kind, given):
+    if mistake.kind in (MistakeKind.MISSING, MistakeKind.LEFT_BLANK):
+        return MistakeKind(mistake.kind)
+    if on_file.has(field.kind, mistake.got):
         return MistakeKind.MISPLACED if field.value is None else MistakeKind.WRONG_VALUE
-    return MistakeKind.MISPLACED if on_file.has_anywhere(given, but=field.kind) else MistakeKind.INVENTED
+    return MistakeKind.MISPLACED if on_file.has_anywhere(mistake.got, but=field.kind) else MistakeKind.INVENTED
 
 
 def _fault_of_extra(name: str, given: object, on_file: _OnFile) -> MistakeKind:
