@@ -11,8 +11,8 @@ from clerkbench.core.paths import expand_home
 from clerkbench.core.terminal import say
 from clerkbench.dataset.selection import Names
 from clerkbench.runner.config import resolve_options
-from clerkbench.runner.estimate import Estimate, estimate, obstacles, require_consent, summary
-from clerkbench.runner.execute import announce, execute
+from clerkbench.runner.estimate import CostEstimate, estimate, obstacles, require_consent, summary
+from clerkbench.runner.execute import EndedRun, announce, execute
 from clerkbench.runner.keywords import check_keywords, with_run_keywords
 from clerkbench.runner.options import RunOptions
 from clerkbench.runner.plan import Plan, make_plan
@@ -64,7 +64,7 @@ def _blanked(leaderboard: "pd.DataFrame", outdated: list[str]) -> "pd.DataFrame"
     return leaderboard.assign(**{column: leaderboard[column].mask(rows, blank) for column, blank in blanks.items()})
 
 
-def preview(options: RunOptions) -> list[Estimate]:
+def preview(options: RunOptions) -> list[CostEstimate]:
     plan = make_plan(options)
     announce(plan)
     for obstacle in obstacles(plan):
@@ -89,16 +89,9 @@ def measure(options: RunOptions) -> Result:
 
         board = build_board(ended.out, ended.dataset, ended.selection)
 
-    missing = ended.missing
-    asked = {entry.id: entry.measurement for entry in ended.entries}
-    lacking = [
-        scorecard for scorecard in board.scorecards if scorecard.kind == "model" and scorecard.entry.id in missing
-    ]
-    outdated = [scorecard for scorecard in lacking if scorecard.entry.measurement != asked[scorecard.entry.id]]
-    lines = list(missing.values())
-    lines += [
-        f"{scorecard.name} got no reply, so the board still shows its earlier measurement." for scorecard in outdated
-    ]
+    outdated = _outdated(ended, board)
+    lines = list(ended.missing.values())
+    lines += [f"{name} got no reply, so the board still shows its earlier measurement." for name in outdated.values()]
     if lines:
         lines.append("The run is incomplete. The same command makes only the missing calls.")
     if ended.shard:
@@ -107,9 +100,19 @@ def measure(options: RunOptions) -> Result:
         lines += [
             f"{entry.name} has all its replies, but some could not be graded: see grader_error in episodes.csv."
             for entry in ended.entries
-            if entry.id in board.incomplete and entry.id not in missing
+            if entry.id in board.incomplete and entry.id not in ended.missing
         ]
-    return Result(board, "\n".join(lines), [scorecard.entry.id for scorecard in outdated])
+    return Result(board, "\n".join(lines), list(outdated))
+
+
+def _outdated(ended: EndedRun, board: "Board") -> dict[str, str]:
+    """The names, by id, of the entries that got no reply, and for which the board has an earlier measurement."""
+    asked = {entry.id: entry.measurement for entry in ended.entries if entry.id in ended.missing}
+    return {
+        card.entry.id: card.name
+        for card in board.scorecards
+        if card.kind == "model" and card.entry.id in asked and card.entry.measurement != asked[card.entry.id]
+    }
 
 
 def leaderboard(out: str | Path = "results", *, model: Names = None, **filters: "Unpack[Filters]") -> "pd.DataFrame":

@@ -23,11 +23,17 @@ __all__ = [
     "Say",
     "ToolCall",
     "Turn",
+    "model_on",
     "oracle",
 ]
 
 ROUTES = ("direct", "openai", "anthropic")
 ALL_ROUTES = (*ROUTES, "gemini", "ollama_chat")
+
+
+def model_on(route):
+    """A model's name. For a Gemini that it doesn't know, litellm would fold the system message into the user's."""
+    return "gemini/gemini-2.5-flash" if route == "gemini" else f"{route}/fake"
 
 
 def oracle(episodes):

@@ -10,7 +10,7 @@ from clerkbench.dataset.writing import write_dataset
 from clerkbench.journal.reading import read_replies
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.scope import board_dataset
-from fake_provider import ROUTES, FakeProvider, oracle
+from fake_provider import ROUTES, FakeProvider, model_on, oracle
 
 
 @pytest.fixture(autouse=True)
@@ -54,15 +54,19 @@ class Bench:
         """The place in the dataset of the episode that a request asks about."""
         return [episode.documents for episode in self.episodes].index(request.prompt)
 
+    def endpoint(self, route):
+        named_key = {"api_key_env": "FAKE_GEMINI_KEY"} if route == "gemini" else {}  # That route is refused without.
+        return {"api_base": self.provider.base(route), **named_key}
+
     def run(self, route="direct", models=None, **options):
-        defaults = {"api_base": self.provider.base(route), "dataset": self.dataset, "out": self.out}
-        return clerkbench.run(models or f"{route}/fake", **defaults | options)
+        defaults = {**self.endpoint(route), "dataset": self.dataset, "out": self.out}
+        return clerkbench.run(models or model_on(route), **defaults | options)
 
     def score(self, route="direct", **options):
         return self.run(route, **options).query("kind == 'model'").score.item()
 
     def flags(self, route="direct"):
-        endpoint = ["--model", f"{route}/fake", "--api-base", self.provider.base(route)]
+        endpoint = ["--model", model_on(route), "--api-base", self.provider.base(route)]
         return [*endpoint, "--dataset", str(self.dataset), "--out", str(self.out)]
 
     def replies(self):
@@ -80,8 +84,10 @@ class Bench:
 
 
 @pytest.fixture
-def bench(dataset, episodes, tmp_path):
+def bench(dataset, episodes, tmp_path, monkeypatch):
     with FakeProvider() as provider:
+        monkeypatch.setenv("FAKE_GEMINI_KEY", "gemini-key-0123456789")
+        monkeypatch.setenv("OLLAMA_API_BASE", provider.base("ollama_chat"))  # Where litellm looks a model up.
         yield Bench(provider, dataset, episodes, tmp_path / "results")
 
 

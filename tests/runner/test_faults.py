@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import pytest
 
-from clerkbench.runner.lane import MAX_FAILURES
+from clerkbench.runner.scheduler import MAX_FAILURES
 from fake_provider import DROP, Error, FakeProvider, Raw, Say
 
 pytestmark = pytest.mark.usefixtures("short_waits")

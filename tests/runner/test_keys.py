@@ -6,7 +6,7 @@ from base64 import b64encode
 import pytest
 
 from clerkbench import InputError
-from clerkbench.providers.target import KEY_ONLY_ROUTES, PLACEHOLDER_KEY
+from clerkbench.providers.model import KEY_ONLY_ROUTES, PLACEHOLDER_KEY
 from fake_provider import Error, Say
 
 KEY = "zq81-Very/Secret+0123456789"

@@ -1,9 +1,10 @@
 """Reading a chat completion in OpenAI's shape. Every transport shares this."""
 
 import json
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, cast
 
+from clerkbench.core.messages import Message
 from clerkbench.journal.records import Ending
 from clerkbench.providers.errors import CallError, failure
 
@@ -26,7 +27,9 @@ _ENDINGS: dict[str, Ending] = {
 @dataclass(frozen=True, slots=True)
 class Completion:
     ending: Ending
-    text: str = ""
+    # The assistant's message whole, with its tool calls and signed reasoning: it is what goes back in the next turn.
+    message: Message = field(default_factory=lambda: {"role": "assistant", "content": None})
+    text: str = ""  # What it said, or its refusal.
     reasoning: str | None = None
     finish_reason: str | None = None
     served_by: str | None = None
@@ -61,7 +64,8 @@ def read_completion(body: Any) -> Completion:
         raise CallError("transient", f"The response holds no reply: {body!r}", 200) from None
     if completion.ending == "provider_error":
         raise CallError("transient", f"The provider broke off the reply ({completion.finish_reason}).", 200)
-    if completion.ending == "complete" and not (completion.text or completion.reasoning or completion.output_tokens):
+    said = completion.text or completion.reasoning or completion.message.get("tool_calls")
+    if completion.ending == "complete" and not (said or completion.output_tokens):
         raise CallError("transient", "The response is empty.", 200)
     return completion
 
@@ -82,6 +86,7 @@ def _read(body: Any, choice: Any, message: Any) -> Completion:
     served_by = (body.get("provider"), body.get("model"), body.get("system_fingerprint"))
     return Completion(
         ending="refused" if refusal else ending,
+        message=cast(Message, {"content": None, **_shallow(message, depth=16), "role": "assistant"}),
         text=_text(message.get("content")) or refusal,
         reasoning=reasoning if isinstance(reasoning, str) else None,
         finish_reason=native and str(native),
@@ -92,7 +97,7 @@ def _read(body: Any, choice: Any, message: Any) -> Completion:
 
 
 def _shallow(value: Any, depth: int = 4) -> Any:
-    """Cut below any real report's depth, so that nothing later recurses without end."""
+    """Cut below any real response's depth, so that nothing later recurses without end."""
     if isinstance(value, dict):
         return {name: _shallow(inner, depth - 1) for name, inner in value.items()} if depth else None
     if isinstance(value, list):

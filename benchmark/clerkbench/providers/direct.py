@@ -8,22 +8,22 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
-from clerkbench.core.messages import Message
+from clerkbench.core.messages import Request, with_images
 from clerkbench.providers.completion import Completion, read_completion
 from clerkbench.providers.errors import CallError, failure
-from clerkbench.providers.target import Target, is_loopback
+from clerkbench.providers.model import Model, is_loopback
 
 MAX_RESPONSE_BYTES = 100_000_000
 
 
 class DirectTransport:
-    def __init__(self, target: Target) -> None:
-        base = URL(target.api_base or "")
+    def __init__(self, model: Model) -> None:
+        base = URL(model.api_base or "")
         self._url = base.with_path(base.path.rstrip("/") + "/chat/completions", keep_query=True)
-        params = dict(target.params)
-        headers = {"Authorization": f"Bearer {target.api_key}"} | params.pop("extra_headers", {})
+        params = dict(model.params)
+        headers = {"Authorization": f"Bearer {model.api_key}"} | params.pop("extra_headers", {})
         extra_body = params.pop("extra_body", {})
-        self._fields = {"model": target.entry.model.removeprefix("direct/")} | params | extra_body
+        self._fields = {"model": model.entry.model.removeprefix("direct/")} | params | extra_body
         # Not aiohttp's trust_env, which would also send the logins in ~/.netrc.
         near = is_loopback(base.host) or proxy_bypass(base.host or "")
         self._session = aiohttp.ClientSession(
@@ -33,10 +33,12 @@ class DirectTransport:
             timeout=aiohttp.ClientTimeout(sock_connect=10),
         )
 
-    async def complete(self, messages: list[Message]) -> Completion:
-        request = self._fields | {"messages": messages}
+    async def complete(self, request: Request) -> Completion:
+        body = self._fields | {"messages": [with_images(message) for message in request.messages]}
+        if request.tools:
+            body["tools"] = request.tools
         try:
-            async with self._session.post(self._url, json=request, allow_redirects=False) as response:
+            async with self._session.post(self._url, json=body, allow_redirects=False) as response:
                 text = await _read(response)
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise CallError("unreachable", str(getattr(error, "os_error", "no answer"))) from None

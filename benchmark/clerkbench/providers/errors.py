@@ -7,7 +7,7 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Literal
 
-Kind = Literal[
+ErrorKind = Literal[
     "transient",  # Try again.
     "throttled",  # Ease off and try again.
     "unreachable",
@@ -54,7 +54,9 @@ _NEVER_FITS = _any_of(r"request too large")  # Over the whole of a minute's allo
 
 
 class CallError(Exception):
-    def __init__(self, kind: Kind, message: str, status: int | None = None, retry_after: float | None = None) -> None:
+    def __init__(
+        self, kind: ErrorKind, message: str, status: int | None = None, retry_after: float | None = None
+    ) -> None:
         super().__init__(message)
         self.kind = kind
         self.status = status
@@ -78,7 +80,7 @@ def failure(status: int | None, message: str, headers: Mapping[str, str] | None 
     return CallError(kind, f"HTTP {status}: {message}" if status else message, status, wait)
 
 
-def _kind(status: int | None, message: str) -> Kind:
+def _kind(status: int | None, message: str) -> ErrorKind:
     if status in (401, 402) or _NO_QUOTA.search(message) or _BAD_ACCESS.search(message):
         return "fatal"
     if status == 429:

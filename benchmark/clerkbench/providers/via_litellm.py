@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, Any
 import aiohttp
 
 from clerkbench.core.errors import InputError
-from clerkbench.core.messages import Message
+from clerkbench.core.messages import Message, Request, with_images
 from clerkbench.providers import event_loop
 from clerkbench.providers.completion import Completion, read_completion
 from clerkbench.providers.errors import CallError, failure
 
 if TYPE_CHECKING:
-    from clerkbench.providers.target import Target
+    from clerkbench.providers.model import Model
 
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 os.environ.setdefault("AIOHTTP_SO_KEEPALIVE", "true")  # Routers drop a silent connection within minutes.
@@ -68,46 +68,43 @@ def listed_facts(provider: str, name: str) -> dict[str, Any]:
 
 
 class LitellmTransport:
-    def __init__(self, target: "Target", timeout: float) -> None:
+    def __init__(self, model: "Model", timeout: float) -> None:
         litellm.drop_params = False
-        model = target.entry.model
-        self._mark_prefix = target.route == "anthropic" or "claude" in model.lower()
-        unknown = target.api_base and target.route in ("openai", "hosted_vllm") and _introduce(model, target.route)
-        # litellm would refuse this for a model that it doesn't know to reason. The server can speak for itself.
-        allowed = (
-            {"allowed_openai_params": ["reasoning_effort"]} if unknown and "reasoning_effort" in target.params else {}
-        )
-        self._arguments = (
-            allowed
-            | target.params
-            | {
-                "model": model,
-                "api_base": target.api_base,
-                "api_key": target.api_key,
-                "timeout": timeout + 60,  # Its own is per read; ours is on the clock, and comes first.
-                "num_retries": 0,
-                "max_retries": 0,
-                "caching": False,
-                "no-log": True,
-            }
-        )
+        self._mark_prefix = model.route == "anthropic" or "claude" in model.entry.model.lower()
+        self._arguments = model.params | {
+            "model": model.entry.model,
+            "api_base": model.api_base,
+            "api_key": model.api_key,
+            "timeout": timeout + 60,  # Its own is per read; ours is on the clock, and comes first.
+            "num_retries": 0,
+            "max_retries": 0,
+            "caching": False,
+            "no-log": True,
+        }
+        own_server = model.api_base and model.route in ("openai", "hosted_vllm")
+        if own_server and _register_if_new(model.entry.model, model.route) and "reasoning_effort" in model.params:
+            # litellm would refuse this for a model that it doesn't know to reason. The server can speak for itself.
+            self._arguments.setdefault("allowed_openai_params", ["reasoning_effort"])
 
-    async def complete(self, messages: list[Message]) -> Completion:
+    async def complete(self, request: Request) -> Completion:
+        messages = [self._marked_for_cache(with_images(message)) for message in request.messages]
+        arguments = self._arguments | {"messages": messages}
+        if request.tools:
+            arguments["tools"] = request.tools
         seen: dict[str, Any] = {}
         try:
             response = await litellm.acompletion(
-                messages=[self._marked(message) for message in messages],
                 logger_fn=lambda details: seen.update(wire=details.get("original_response")),
-                **deepcopy(self._arguments),  # It edits headers and extra_body in place.
+                **deepcopy(arguments),  # It edits what it is given in place.
             )
         except Exception as error:
-            raise _sorted(error) from None
+            raise _call_error(error) from None
         return read_completion(_as_sent(response.model_dump(exclude_none=True, warnings=False), seen.get("wire")))
 
     async def aclose(self) -> None:
         """litellm's clients belong to the process, and close when it ends."""
 
-    def _marked(self, message: Message) -> dict[str, Any]:
+    def _marked_for_cache(self, message: Message) -> dict[str, Any]:
         if not (self._mark_prefix and message["role"] == "system"):
             return dict(message)
         block = {"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}
@@ -115,7 +112,7 @@ class LitellmTransport:
 
 
 @cache
-def _introduce(model: str, provider: str) -> bool:
+def _register_if_new(model: str, provider: str) -> bool:
     """Register a model if it is new to litellm, which would else search its table for a price after every call."""
     try:
         litellm.get_model_info(model)
@@ -141,7 +138,7 @@ def _as_sent(body: dict[str, Any], wire: object) -> dict[str, Any]:
     return body
 
 
-def _sorted(error: Exception) -> CallError:
+def _call_error(error: Exception) -> CallError:
     causes = list(_causes(error))
     for cause in causes:
         if isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):

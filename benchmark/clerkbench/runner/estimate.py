@@ -12,7 +12,7 @@ CONSENT_FROM_USD = 5
 
 
 @dataclass(frozen=True)
-class Estimate:
+class CostEstimate:
     model: str
     calls: int
     reused: int
@@ -35,29 +35,47 @@ class Estimate:
         return f"{self.model}: {count(self.calls, 'call')}" + (f", {tokens}, {cost}" if self.calls else "")
 
 
-def estimate(planned: EntryPlan) -> Estimate:
+def estimate(planned: EntryPlan) -> CostEstimate:
     """From bare answers with every shared prefix cached, up to long reasoning with none."""
-    name, tariff = planned.target.entry.name, planned.target.tariff
-    if planned.target.route == "baseline" or not planned.calls:
-        return Estimate(name, 0, len(planned.reused))
-    size = sum(call.input_bytes for call in planned.calls)
-    read_low, read_high = size // prices.BYTES_PER_TOKEN_AT_BEST, size // prices.BYTES_PER_TOKEN_AT_WORST
-    extra = prices.WORKING_TOKENS if tariff and not tariff.reasons else prices.REASONING_TOKENS
-    cap = tariff.output_cap if tariff else prices.token_cap(planned.target.params) or sys.maxsize
-    answers = [len(call.episode.answer) for call in planned.calls]
-    written_low = sum(min(cap, answer // prices.BYTES_PER_TOKEN_AT_BEST) for answer in answers)
-    written_high = sum(min(cap, answer // prices.BYTES_PER_TOKEN_AT_WORST + extra) for answer in answers)
-    low = high = None
-    if tariff:
-        shared = sum(call.shared_bytes for call in planned.calls) // prices.BYTES_PER_TOKEN_AT_BEST
-        low = (read_low - shared) * tariff.input + shared * tariff.cached_input + written_low * tariff.output
-        high = tariff.at_most(read_high, written_high)
-    return Estimate(
-        name, len(planned.calls), len(planned.reused), read_low, read_high, written_low, written_high, low, high
+    model, calls, pricing = planned.model, planned.calls, planned.model.pricing
+    if not calls:
+        return CostEstimate(model.entry.name, calls=0, reused=len(planned.reused))
+
+    input_bytes = sum(call.input_bytes for call in calls)
+    input_low = input_bytes // prices.BYTES_PER_TOKEN_AT_BEST
+    input_high = input_bytes // prices.BYTES_PER_TOKEN_AT_WORST
+    output_low, output_high = _output_tokens(planned)
+
+    cost_low = cost_high = None
+    if pricing:
+        cached = sum(call.shared_bytes for call in calls) // prices.BYTES_PER_TOKEN_AT_BEST
+        cost_low = (input_low - cached) * pricing.input + cached * pricing.cached_input + output_low * pricing.output
+        cost_high = pricing.at_most(input_high, output_high)
+    return CostEstimate(
+        model=model.entry.name,
+        calls=len(calls),
+        reused=len(planned.reused),
+        input_tokens_low=input_low,
+        input_tokens_high=input_high,
+        output_tokens_low=output_low,
+        output_tokens_high=output_high,
+        cost_usd_low=cost_low,
+        cost_usd_high=cost_high,
     )
 
 
-def summary(estimates: list[Estimate]) -> str:
+def _output_tokens(planned: EntryPlan) -> tuple[int, int]:
+    """The fewest and the most."""
+    pricing = planned.model.pricing
+    extra = prices.WORKING_TOKENS if pricing and not pricing.reasons else prices.REASONING_TOKENS
+    cap = pricing.output_cap if pricing else prices.token_cap(planned.model.params) or sys.maxsize
+    answers = [len(call.episode.answer) for call in planned.calls]
+    low = sum(min(cap, answer // prices.BYTES_PER_TOKEN_AT_BEST) for answer in answers)
+    high = sum(min(cap, answer // prices.BYTES_PER_TOKEN_AT_WORST + extra) for answer in answers)
+    return low, high
+
+
+def summary(estimates: list[CostEstimate]) -> str:
     total = f"In all: {count(sum(e.calls for e in estimates), 'call')}"
     priced = [(e.cost_usd_low or 0, e.cost_usd_high) for e in estimates if e.cost_usd_high is not None]
     unpriced = len(estimates) - len(priced)
@@ -71,14 +89,14 @@ def summary(estimates: list[Estimate]) -> str:
 
 def obstacles(plan: Plan) -> list[str]:
     """Why the calls cannot start."""
-    targets = [planned.target for planned in plan.entries if planned.calls and planned.target.route != "baseline"]
-    found = [f"{t.entry.name} needs a key: set {t.missing_key}." for t in targets if t.missing_key]
+    models = [planned.model for planned in plan.entries if planned.calls]
+    found = [f"{model.entry.name} needs a key: set {model.missing_key}." for model in models if model.missing_key]
     if plan.options.max_cost is not None:
         found += [
-            f"--max-cost needs a price for {target.entry.name}. Give it one in a config, in dollars per million "
+            f"--max-cost needs a price for {model.entry.name}. Give it one in a config, in dollars per million "
             "tokens, as in 'price: {input: 0.5, output: 1.5}', or zeros if it is free."
-            for target in targets
-            if target.tariff is None
+            for model in models
+            if model.pricing is None
         ]
     return found
 
@@ -88,7 +106,7 @@ def require_consent(plan: Plan) -> None:
     unpriced = [
         e.model
         for planned, e in zip(plan.entries, estimates, strict=True)
-        if planned.target.hosted and e.cost_usd_high is None
+        if planned.model.hosted and e.cost_usd_high is None
     ]
     high = sum(e.cost_usd_high or 0 for e in estimates)
     if high < CONSENT_FROM_USD and not unpriced:

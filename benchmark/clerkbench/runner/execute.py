@@ -11,13 +11,12 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.terminal import count, dollars, say
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
-from clerkbench.episodes.baselines import BASELINES
-from clerkbench.journal.records import Entry, Finished, Reply, Run
+from clerkbench.journal.records import Entry, Finished, Run
 from clerkbench.journal.writing import JournalError, JournalWriter, lock_entries, mark_reported
-from clerkbench.providers.prices import Budget
-from clerkbench.runner.dispatch import dispatch
-from clerkbench.runner.lane import Lane
-from clerkbench.runner.plan import EntryPlan, Plan, replan
+from clerkbench.runner.budget import Budget
+from clerkbench.runner.live import run_live
+from clerkbench.runner.plan import Plan, replan
+from clerkbench.runner.scheduler import Scheduler
 
 RESUME = "Every reply so far is stored. Run the same command again to finish."
 
@@ -48,7 +47,7 @@ class EndedRun:
 
 def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> EndedRun:
     """Make the calls and store their replies."""
-    entries = tuple(planned.target.entry for planned in plan.entries)
+    entries = tuple(planned.model.entry for planned in plan.entries)
     with lock_entries(plan.out, entries, plan.shard):
         plan = replan(plan)
         with JournalWriter(plan.out, _header(plan)) as journal, _saying_how_to_resume(plan.out):
@@ -62,12 +61,12 @@ def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> Ende
 
 def announce(plan: Plan) -> None:
     for planned in plan.entries:
-        name, params = planned.target.entry.name, planned.target.params
-        if planned.reused and planned.target.route != "baseline":
+        name, params = planned.model.entry.name, planned.model.params
+        if planned.reused and not planned.model.known_reply:
             first, last = min(planned.reused).date(), max(planned.reused).date()
             dates = f"{first}" if first == last else f"{first} to {last}"
             say(f"{name}: reusing {count(len(planned.reused), 'stored reply', 'stored replies')} of {dates}.")
-        if planned.target.route == "openrouter" and "provider" not in params | params.get("extra_body", {}):
+        if planned.model.route == "openrouter" and "provider" not in params | params.get("extra_body", {}):
             pin = '{"order": ["NAME"], "allow_fallbacks": false}'
             say(f"{name}: OpenRouter mixes back ends, whose scores differ. Pin one with the parameter provider={pin}.")
 
@@ -86,46 +85,20 @@ def _saying_how_to_resume(out: Path) -> Iterator[None]:
 
 
 def _make_calls(plan: Plan, journal: JournalWriter, while_idle: Callable[[], object]) -> dict[str, str]:
-    budget = Budget(plan.options.max_cost)
-    lanes = []
     for planned in plan.entries:
-        if planned.target.route == "baseline":
-            _play(planned, plan, journal)
-        elif planned.calls:
-            lanes.append(Lane(planned, plan.options.timeout, budget, journal.append))
-    if lanes:
-        dispatch(lanes, plan.options.timeout, while_idle)
+        for reply in planned.known:
+            journal.append(reply)
+    budget, timeout = Budget(plan.options.max_cost), plan.options.timeout
+    schedulers = [Scheduler(planned, timeout, budget, journal.append) for planned in plan.entries if planned.calls]
+    if schedulers:
+        run_live(schedulers, timeout, while_idle)
     if budget.spent:
         say(f"The calls with a known price cost at most {dollars(budget.spent)}.")
-    return {lane.job.target.entry.id: _account(lane) for lane in lanes if lane.missing}
-
-
-def _play(planned: EntryPlan, plan: Plan, journal: JournalWriter) -> None:
-    entry = planned.target.entry
-    play = BASELINES[entry.model](plan.dataset.dev_episodes)
-    common = {"entry": entry.id, "at": datetime.now(UTC), "ending": "complete"}
-    for call in planned.calls:
-        own = {"key": call.key, "episode_id": call.episode.id, "text": play(call.episode)}
-        journal.append(Reply.model_validate(common | own))
-
-
-def _account(lane: Lane) -> str:
-    failed, total = lane.errors.total(), len(lane.job.calls) + len(lane.job.reused)
-    lines = [
-        f"{lane.job.target.entry.name} lacks {lane.missing:,} of {count(total, 'reply', 'replies')}: "
-        f"{failed:,} failed, {lane.missing - failed:,} left waiting."
-    ]
-    if lane.stopped:
-        lines.append(f"Stopped: {lane.stopped}")
-    others = [(message, times) for message, times in lane.errors.most_common() if message != lane.stopped]
-    lines += [f"{count(times, 'call')}: {message}" for message, times in others[:3]]
-    if len(others) > 3:
-        lines.append(f"The journal has {count(len(others) - 3, 'other error')}.")
-    return "\n  ".join(lines)
+    return {scheduler.model.entry.id: scheduler.account() for scheduler in schedulers if scheduler.missing}
 
 
 def _header(plan: Plan) -> Run:
-    uses_litellm = any(planned.target.route not in ("baseline", "direct") for planned in plan.entries)
+    uses_litellm = any(planned.model.uses_litellm for planned in plan.entries)
     return Run(
         version=version("clerkbench"),
         litellm=version("litellm") if uses_litellm else None,
@@ -136,5 +109,5 @@ def _header(plan: Plan) -> Run:
         shard=plan.shard,
         redo=list(plan.redo.outcomes) if plan.redo else [],
         redo_before=plan.redo.before if plan.redo else None,
-        entries=[planned.target.entry for planned in plan.entries],
+        entries=[planned.model.entry for planned in plan.entries],
     )

@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from pathlib import Path
 
 from clerkbench.core.episode import Episode
@@ -13,13 +13,13 @@ from clerkbench.core.messages import Request, text_of
 from clerkbench.core.paths import expand_home
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Selection
-from clerkbench.episodes.baselines import BASELINES, Player
 from clerkbench.episodes.conversation import next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
 from clerkbench.journal.keys import baseline_key, request_digest, request_key
 from clerkbench.journal.reading import Slot
+from clerkbench.journal.records import Reply
 from clerkbench.journal.standing import EarlierRuns, Journal, Redo, Standing, reusable, slots_to_redo
-from clerkbench.providers.target import Target, make_target
+from clerkbench.providers.model import Model, resolve_model
 from clerkbench.runner.options import RunOptions
 
 REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
@@ -53,9 +53,10 @@ class Call:
 class EntryPlan:
     """One entry's part of the run."""
 
-    target: Target
+    model: Model
     calls: tuple[Call, ...]
     reused: tuple[datetime, ...]  # When each stored reply that spares a call was made.
+    known: tuple[Reply, ...] = ()  # Those that need no call, and only have to be stored.
 
 
 @dataclass(frozen=True)
@@ -74,30 +75,31 @@ def make_plan(options: RunOptions) -> Plan:
     to_redo = tuple(sorted({one_of("outcome to redo", outcome, REDOABLE) for outcome in options.redo}))
     part, parts = _read_shard(options.shard)
     shard = f"{part + 1}/{parts}" if parts > 1 else None
-    own = OwnPrompts(options.prompts) if options.prompts else None
-    targets = _distinct([make_target(model, own, options.repeats) for model in options.models])
-    if shard and (unlabelled := [target.entry.name for target in targets if target.may_change]):
-        raise InputError(f"The shards of {unlabelled[0]} need a --label, the same in each, to make one entry.")
-
     dataset = open_dataset(options.dataset, options.track, options.task)
     selection = dataset.selection(options.task, options.difficulty, options.split, options.limit)
+
+    own = OwnPrompts(options.prompts) if options.prompts else None
+    models = _distinct([resolve_model(settings, own, options.repeats, dataset) for settings in options.models])
+    if shard and (unlabelled := [model.entry.name for model in models if model.may_change]):
+        raise InputError(f"The shards of {unlabelled[0]} need a --label, the same in each, to make one entry.")
+
     episodes = dataset.select(selection)[part::parts]
     first_requests = _by_prefix(first_request(episode, own) for episode in episodes)
 
     out = expand_home(options.out)
     journal = Journal(out, dataset)
-    earlier = EarlierRuns(journal, {target.entry.id for target in targets}, selection, shard)
+    earlier = EarlierRuns(journal, {model.entry.id for model in models}, selection, shard)
     redo = earlier.redo(to_redo) if to_redo else None
-    targets = [_with_measurement(target, earlier, redo) for target in targets]
-    entries = _plan_entries(journal, dataset, targets, first_requests, redo)
+    models = [_with_measurement(model, earlier, redo) for model in models]
+    entries = _plan_entries(journal, models, first_requests, redo)
     return Plan(options, out, dataset, selection, shard, redo, first_requests, entries)
 
 
 def replan(plan: Plan) -> Plan:
     """The same measurements, without the calls that another process has made since."""
     journal = Journal(plan.out, plan.dataset)
-    targets = [entry.target for entry in plan.entries]
-    return replace(plan, entries=_plan_entries(journal, plan.dataset, targets, plan.first_requests, plan.redo))
+    models = [entry.model for entry in plan.entries]
+    return replace(plan, entries=_plan_entries(journal, models, plan.first_requests, plan.redo))
 
 
 def first_request(episode: Episode, own: OwnPrompts | None = None) -> FirstRequest:
@@ -117,11 +119,11 @@ def _read_shard(shard: str | None) -> tuple[int, int]:
     return (number - 1) % parts, parts
 
 
-def _distinct(targets: list[Target]) -> list[Target]:
-    distinct: dict[str, Target] = {}
-    for target in targets:
-        if distinct.setdefault(target.entry.id, target).config != target.config:
-            raise InputError(f"{target.entry.model} is listed twice as the same entry. Give each a label of its own.")
+def _distinct(models: list[Model]) -> list[Model]:
+    distinct: dict[str, Model] = {}
+    for model in models:
+        if distinct.setdefault(model.entry.id, model).settings != model.settings:
+            raise InputError(f"{model.entry.model} is listed twice as the same entry. Give each a label of its own.")
     return list(distinct.values())
 
 
@@ -134,35 +136,34 @@ def _by_prefix(first_requests: Iterable[FirstRequest]) -> tuple[FirstRequest, ..
     return tuple(first for group in groups.values() for first in group)
 
 
-def _with_measurement(target: Target, earlier: EarlierRuns, redo: Redo | None) -> Target:
-    if not target.may_change:
-        return target
-    measurement = earlier.measurement(target.entry.id, redoing=redo is not None)
-    return replace(target, entry=target.entry.model_copy(update={"measurement": measurement}))
+def _with_measurement(model: Model, earlier: EarlierRuns, redo: Redo | None) -> Model:
+    if not model.may_change:
+        return model
+    measurement = earlier.measurement(model.entry.id, redoing=redo is not None)
+    return replace(model, entry=model.entry.model_copy(update={"measurement": measurement}))
 
 
 def _plan_entries(
-    journal: Journal,
-    dataset: Dataset,
-    targets: Sequence[Target],
-    first_requests: Sequence[FirstRequest],
-    redo: Redo | None,
+    journal: Journal, models: Sequence[Model], first_requests: Sequence[FirstRequest], redo: Redo | None
 ) -> tuple[EntryPlan, ...]:
-    standing = journal.standing(target.entry for target in targets)
-    return tuple(_plan_entry(target, dataset, first_requests, standing[target.entry.id], redo) for target in targets)
+    standing = journal.standing(model.entry for model in models)
+    return tuple(
+        _plan_known_replies(model, model.known_reply, first_requests, standing[model.entry.id])
+        if model.known_reply
+        else _plan_calls(model, first_requests, standing[model.entry.id], redo)
+        for model in models
+    )
 
 
-def _plan_entry(
-    target: Target, dataset: Dataset, first_requests: Sequence[FirstRequest], standing: Standing, redo: Redo | None
+def _plan_calls(
+    model: Model, first_requests: Sequence[FirstRequest], standing: Standing, redo: Redo | None
 ) -> EntryPlan:
     """Sort an entry's tries into the calls to make and those that are already answered."""
-    # A baseline would only say the same again.
-    to_redo = slots_to_redo(standing, redo) if redo and target.entry.kind == "model" else set()
-    play = BASELINES[target.entry.model](dataset.dev_episodes) if target.entry.kind == "baseline" else None
+    to_redo = slots_to_redo(standing, redo) if redo else set()
     calls, reused = [], []
     for first in first_requests:
-        for repeat in range(target.entry.repeats):
-            slot, key = Slot(first.episode.id, repeat), _key(target, first, repeat, play)
+        for repeat in range(model.entry.repeats):
+            slot, key = Slot(first.episode.id, repeat), request_key(model.entry.id, repeat, first.digest)
             redone = slot in to_redo
             if slot in standing and reusable(standing[slot], key) and not redone:
                 reused.append(standing[slot].at)
@@ -170,10 +171,20 @@ def _plan_entry(
                 calls.append(
                     Call(first.episode, repeat, first.request, key, redone, first.input_bytes, first.shared_bytes)
                 )
-    return EntryPlan(target, tuple(calls), tuple(reused))
+    return EntryPlan(model, tuple(calls), tuple(reused))
 
 
-def _key(target: Target, first: FirstRequest, repeat: int, play: Player | None) -> str:
-    if play:
-        return baseline_key(target.entry.id, repeat, play(first.episode))
-    return request_key(target.entry.id, repeat, first.digest)
+def _plan_known_replies(
+    model: Model, reply_to: Callable[[Episode], str], first_requests: Sequence[FirstRequest], standing: Standing
+) -> EntryPlan:
+    """There is one try and no redo, since the reply would be the same again."""
+    entry_id, now = model.entry.id, datetime.now(UTC)
+    known, reused = [], []
+    for episode in (first.episode for first in first_requests):
+        text = reply_to(episode)
+        slot, key = Slot(episode.id, 0), baseline_key(entry_id, 0, text)
+        if slot in standing and reusable(standing[slot], key):
+            reused.append(standing[slot].at)
+        else:
+            known.append(Reply(key=key, entry=entry_id, episode_id=episode.id, at=now, ending="complete", text=text))
+    return EntryPlan(model, (), tuple(reused), tuple(known))

@@ -8,15 +8,17 @@ from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, Protocol
+from typing import Any
 
-from clerkbench.core.messages import Message, text_of, with_images
-from clerkbench.core.terminal import dollars
+from clerkbench.core.messages import text_of
+from clerkbench.core.terminal import count, dollars
 from clerkbench.journal.records import Reply
 from clerkbench.providers import prices
 from clerkbench.providers.completion import Completion
 from clerkbench.providers.errors import CallError
-from clerkbench.providers.target import PLACEHOLDER_KEY
+from clerkbench.providers.model import PLACEHOLDER_KEY
+from clerkbench.providers.transport import Transport
+from clerkbench.runner.budget import Budget
 from clerkbench.runner.pacing import Pacer, Ticket, backoff
 from clerkbench.runner.plan import Call, EntryPlan
 
@@ -29,55 +31,78 @@ _PATIENCE_BEFORE_A_REPLY = _PATIENCE | {"fatal": (1, 0), "transient": (8, 20), "
 MAX_REJECTED_BEFORE_A_REPLY = 3
 
 
-class Transport(Protocol):
-    async def complete(self, messages: list[Message]) -> Completion: ...
+class Scheduler:
+    """Decides when each call goes out, and what follows when it fails."""
 
-    async def aclose(self) -> None: ...
-
-
-class Lane:
-    def __init__(self, job: EntryPlan, deadline: float, budget: prices.Budget, store: Callable[[Reply], None]) -> None:
-        self.job = job
+    def __init__(self, planned: EntryPlan, timeout: float, budget: Budget, store: Callable[[Reply], None]) -> None:
+        self.model = planned.model
+        self.planned = planned
         self.answered = 0
         self.retries = 0
         self.errors: Counter[str] = Counter()  # Of the calls that were given up.
         self.stopped: str | None = None  # Why no more calls go out.
-        self.queue = deque(job.calls)
-        self.pacer = Pacer(job.target.config.concurrency, job.target.config.rpm, job.target.config.tpm, deadline)
-        self._target = job.target
-        self._deadline = deadline
+        self.queue = deque(planned.calls)
+        settings = self.model.settings
+        self.pacer = Pacer(settings.concurrency, settings.rpm, settings.tpm, timeout)
+        self._timeout = timeout
         self._budget = budget
         self._store = store
-        self._changed = asyncio.Event()
         self._failures: Counter[Call] = Counter()
         self._timeouts: Counter[Call] = Counter()
-        self._dearest = 0.0
-        self._usual_output = prices.token_cap(job.target.params) or 1000
+        self._changed = asyncio.Event()
+        self._highest_cost = 0.0
+        self._usual_output_tokens = prices.token_cap(self.model.params) or 1000
 
     @property
     def missing(self) -> int:
-        return len(self.job.calls) - self.answered
+        return len(self.planned.calls) - self.answered
 
     def stop(self, reason: str) -> None:
         """Calls in flight still land."""
         self.stopped = self.stopped or reason
         self._changed.set()
 
+    def account(self) -> str:
+        """How many replies are missing, and why."""
+        failed, total = self.errors.total(), len(self.planned.calls) + len(self.planned.reused)
+        lines = [
+            f"{self.model.entry.name} lacks {self.missing:,} of {count(total, 'reply', 'replies')}: "
+            f"{failed:,} failed, {self.missing - failed:,} left waiting."
+        ]
+        if self.stopped:
+            lines.append(f"Stopped: {self.stopped}")
+        others = [(message, times) for message, times in self.errors.most_common() if message != self.stopped]
+        lines += [f"{count(times, 'call')}: {message}" for message, times in others[:3]]
+        if len(others) > 3:
+            lines.append(f"The journal has {count(len(others) - 3, 'other error')}.")
+        return "\n  ".join(lines)
+
     async def run(self, transport: Transport) -> None:
-        async with asyncio.TaskGroup() as calls:
+        async with asyncio.TaskGroup() as attempts:
             while not self.stopped and self.missing > self.errors.total():
                 self._changed.clear()
-                wait = self.pacer.wait(time.monotonic()) if self.queue and not self._on_trial() else math.inf
-                if wait == 0 and (worst := self._set_aside(self.queue[0])) is not None:
-                    call = self.queue.popleft()
-                    tokens = call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST + self._usual_output
-                    calls.create_task(self._attempt(transport, call, self.pacer.send(time.monotonic(), tokens), worst))
+                wait = self._seconds_to_next_call()
+                worst = self._set_aside(self.queue[0]) if wait == 0 else None
+                if worst is None:
+                    await self._until_changed(wait)
                     continue
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(wait if 0 < wait < math.inf else None):
-                        await self._changed.wait()
+                call = self.queue.popleft()
+                tokens = call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST + self._usual_output_tokens
+                ticket = self.pacer.send(time.monotonic(), tokens)
+                attempts.create_task(self._attempt(transport, call, ticket, worst))
 
-    def _on_trial(self) -> bool:
+    def _seconds_to_next_call(self) -> float:
+        if not self.queue or self._awaits_first_reply():
+            return math.inf
+        return self.pacer.wait(time.monotonic())
+
+    async def _until_changed(self, wait: float) -> None:
+        """Sleep until a call ends or money is freed, or until the pacer's wait is over."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(wait if 0 < wait < math.inf else None):
+                await self._changed.wait()
+
+    def _awaits_first_reply(self) -> bool:
         """Whether the calls in flight must first show that the model works, or what it really costs."""
         if self.answered or not self.pacer.in_flight:
             return False
@@ -85,9 +110,9 @@ class Lane:
 
     def _set_aside(self, call: Call) -> float | None:
         """The call's worst cost, once the budget holds it; None if the call must wait, or cannot go at all."""
-        worst = self._dearest
-        if tariff := self._target.tariff:
-            worst = max(worst, tariff.at_most(call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST, tariff.output_cap))
+        worst = self._highest_cost
+        if pricing := self.model.pricing:
+            worst = max(worst, pricing.at_most(call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST, pricing.output_cap))
         if not self._budget.could_afford(worst):
             left = max(0, self._budget.cap - self._budget.spent)
             self.stop(
@@ -104,20 +129,20 @@ class Lane:
             self._budget.book(worst, worst if error.may_be_billed else 0)
             self._failed(call, ticket, error)
         else:
-            cost = prices.cost_of(completion, self._target.tariff)
+            cost = prices.cost_of(completion, self.model.pricing)
             self._budget.book(worst, worst if cost is None else cost)
-            self._dearest = max(self._dearest, cost or 0)
-            self._usual_output = completion.output_tokens or self._usual_output
+            self._highest_cost = max(self._highest_cost, cost or 0)
+            self._usual_output_tokens = completion.output_tokens or self._usual_output_tokens
             self.pacer.answered(ticket, time.monotonic(), completion.input_tokens, completion.output_tokens)
             self._record(call, ticket, completion, cost_usd=cost)
         self._changed.set()
 
     async def _complete(self, transport: Transport, call: Call) -> Completion:
         try:
-            async with asyncio.timeout(self._deadline):
-                return await transport.complete(list(map(with_images, call.request.messages)))
+            async with asyncio.timeout(self._timeout):
+                return await transport.complete(call.request)
         except TimeoutError:
-            raise CallError("timeout", f"No reply within {self._deadline:g} s. Raise --timeout.") from None
+            raise CallError("timeout", f"No reply within {self._timeout:g} s. Raise --timeout.") from None
         except CallError:
             raise
         except Exception as error:  # Whatever one response sets off, it must not take other calls with it.
@@ -129,12 +154,13 @@ class Lane:
             error.kind = "context_exceeded" if self.pacer.was_alone(ticket) else "throttled"
         if error.kind in ("context_exceeded", "refused"):
             self.pacer.released()
-            self._record(call, ticket, Completion(error.kind), error=message, cost_usd=self._target.tariff and 0.0)
+            cost = 0.0 if self.model.pricing else None
+            self._record(call, ticket, Completion(error.kind), error=message, cost_usd=cost)
         elif error.kind == "rejected":
             self.pacer.released()
             self._give_up(call, ticket, message)
             # Stored replies count as proof: a resumed run starts with the very calls that were rejected before.
-            if not (self.answered or self.job.reused) and self.errors.total() >= MAX_REJECTED_BEFORE_A_REPLY:
+            if not (self.answered or self.planned.reused) and self.errors.total() >= MAX_REJECTED_BEFORE_A_REPLY:
                 self.stop(message)
         else:
             self.pacer.failed(ticket, time.monotonic(), error.overloaded, error.retry_after)
@@ -150,7 +176,7 @@ class Lane:
     def _out_of_patience(self, error: CallError) -> bool:
         rounds, seconds = (_PATIENCE if self.answered else _PATIENCE_BEFORE_A_REPLY)[error.kind]
         lasted = time.monotonic() - self.pacer.failing_since
-        return self.pacer.failed_rounds >= rounds and lasted >= min(seconds, self._deadline)
+        return self.pacer.failed_rounds >= rounds and lasted >= min(seconds, self._timeout)
 
     def _retry(self, call: Call, error: CallError) -> None:
         def requeue() -> None:
@@ -166,13 +192,13 @@ class Lane:
         self._record(call, ticket, Completion("provider_error"), error=message)
 
     def _explained(self, error: CallError) -> str:
-        message = self._target.secrets.scrub_error(str(error))
+        message = self.model.secrets.scrub_error(str(error))
         if error.kind == "unreachable":
-            return f"Cannot reach {self._target.entry.endpoint or self._target.route}: {message}"
-        if error.status in (401, 403) and self._target.api_key == PLACEHOLDER_KEY:
+            return f"Cannot reach {self.model.entry.endpoint or self.model.route}: {message}"
+        if error.status in (401, 403) and self.model.api_key == PLACEHOLDER_KEY:
             return f"{message} (A custom endpoint gets a key only if you name its variable with --api-key-env.)"
-        if error.status in (404, 405) and self._target.entry.endpoint:
-            return f"{message} (Check the model's name, and the path of {self._target.entry.endpoint}.)"
+        if error.status in (404, 405) and self.model.entry.endpoint:
+            return f"{message} (Check the model's name, and the path of {self.model.entry.endpoint}.)"
         return message
 
     def _record(self, call: Call, ticket: Ticket, completion: Completion, **more: Any) -> None:
@@ -182,7 +208,7 @@ class Lane:
         self._store(
             Reply(
                 key=call.key,
-                entry=self._target.entry.id,
+                entry=self.model.entry.id,
                 episode_id=episode.id,
                 repeat=call.repeat,
                 redo=call.redo,
@@ -192,7 +218,7 @@ class Lane:
                 input_tokens=completion.input_tokens,
                 output_tokens=completion.output_tokens,
                 reasoning_tokens=completion.reasoning_tokens,
-                **{name: self._target.secrets.scrub_reply(getattr(completion, name), printed) for name in received},
+                **{name: self.model.secrets.scrub_reply(getattr(completion, name), printed) for name in received},
                 **more,
             )
         )

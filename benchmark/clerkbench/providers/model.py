@@ -4,25 +4,30 @@ import json
 import os
 import re
 from base64 import b64encode
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import sha256
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
+from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError, one_of
+from clerkbench.dataset.loading import Dataset
 from clerkbench.episodes.baselines import BASELINES
 from clerkbench.episodes.render import OwnPrompts
 from clerkbench.journal.records import Entry
-from clerkbench.providers.prices import Tariff, tariff
+from clerkbench.providers.baseline import known_replies
+from clerkbench.providers.prices import Pricing, find_pricing
 from clerkbench.providers.secrets import Secrets
 from clerkbench.providers.settings import ModelSettings
 
 PLACEHOLDER_KEY = "no-key"
 
 # Routes with no hosted service behind them, and their default endpoint if they have one.
-_SELF_HOSTED = dict.fromkeys(["direct", "hosted_vllm", "litellm_proxy", "lm_studio", "llamafile"]) | dict.fromkeys(
-    ["ollama", "ollama_chat"], "http://localhost:11434"
-)
+_SELF_HOSTED = {
+    **dict.fromkeys(["direct", "hosted_vllm", "litellm_proxy", "lm_studio", "llamafile"]),
+    **dict.fromkeys(["ollama", "ollama_chat"], "http://localhost:11434"),
+}
 # Routes that send the key they are given and no other. The rest may sign in with what they find on the machine.
 KEY_ONLY_ROUTES = (*_SELF_HOSTED, "openai", "anthropic", "deepseek", "groq", "mistral", "openrouter", "together_ai")
 
@@ -37,17 +42,24 @@ _RESERVED = {
 
 
 @dataclass(frozen=True)
-class Target:
+class Model:
+    """All that a run needs to call one entry."""
+
     entry: Entry
-    config: ModelSettings = field(repr=False)
-    route: str
-    tariff: Tariff | None = None  # None if the price is unknown.
+    settings: ModelSettings = field(repr=False)
+    route: str  # The provider, as litellm names it, or "direct" or "baseline".
+    pricing: Pricing | None = None  # None if the price is unknown.
     hosted: bool = False  # Somebody bills for it.
     missing_key: str | None = None  # The variable that should hold its key, if that is not set.
     api_base: str | None = field(default=None, repr=False)
     api_key: str | None = field(default=None, repr=False)  # None leaves it to litellm.
     params: dict[str, Any] = field(default_factory=dict, repr=False)  # As sent, secrets included.
     secrets: Secrets = field(default_factory=Secrets, repr=False)
+    known_reply: Callable[[Episode], str] | None = field(default=None, repr=False)  # Where the provider needs no call.
+
+    @property
+    def uses_litellm(self) -> bool:
+        return self.route not in ("direct", "baseline")
 
     @property
     def may_change(self) -> bool:
@@ -59,51 +71,77 @@ def is_loopback(host: str | None) -> bool:
     return bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0", host or ""))
 
 
-def make_target(config: ModelSettings, prompts: OwnPrompts | None, repeats: int) -> Target:
-    if config.model.lower().startswith("baseline/"):
-        model = one_of("baseline", config.model, BASELINES)
-        entry = Entry(id=_digest(model), model=model, name=config.name or model, kind="baseline")
-        return Target(entry, config, "baseline")
+def resolve_model(settings: ModelSettings, prompts: OwnPrompts | None, repeats: int, dataset: Dataset) -> Model:
+    if settings.model.lower().startswith("baseline/"):
+        return _baseline(settings, dataset)
 
-    params = _checked(config.params)
-    route, facts = _route(config.model)
-    given_bases = [params.pop("api_base", None), params.pop("base_url", None), config.api_base]
-    api_base = _endpoint(config.model, route, next(filter(None, given_bases), None))
-    api_key, missing_key = _key(config, params.pop("api_key", None), route, api_base)
+    params = _checked(settings.params)
+    route, listed = _route(settings.model)
+    given_bases = [params.pop("api_base", None), params.pop("base_url", None), settings.api_base]
+    api_base = _endpoint(settings.model, route, next(filter(None, given_bases), None))
+    api_key, missing_key = _key(settings, params.pop("api_key", None), route, api_base)
 
     secrets = Secrets()
     secrets.add(api_key or "")
     endpoint = api_base and secrets.public_url(api_base)
-    public = {name: secrets.public_param(name, value) for name, value in sorted(params.items())}
-    entry = Entry(
-        id=_digest(
-            [config.model, config.label, None if config.label else endpoint, public, prompts and prompts.digest]
-        ),
-        model=config.model,
-        name=(config.name or config.model) + (f"@{config.label}" if config.label else ""),
+    public_params = {name: secrets.public_param(name, value) for name, value in sorted(params.items())}
+
+    hosted = True
+    if api_base is not None:
+        url = urlsplit(api_base)
+        hosted = bool(api_key or missing_key) and url.scheme == "https" and not is_loopback(url.hostname)
+        listed = {}  # A list price says nothing of another server that uses the same model name.
+        api_key = api_key or PLACEHOLDER_KEY
+        api_base, params = _login_as_header(api_base, params)
+    return Model(
+        entry=_entry(settings, endpoint, public_params, prompts, repeats),
+        settings=settings,
+        route=route,
+        pricing=find_pricing(settings.price, listed, params),
+        hosted=hosted,
+        missing_key=missing_key,
+        api_base=api_base,
+        api_key=api_key,
+        params=params,
+        secrets=secrets,
+    )
+
+
+def _baseline(settings: ModelSettings, dataset: Dataset) -> Model:
+    name = one_of("baseline", settings.model, BASELINES)
+    entry = Entry(id=_digest(name), model=name, name=settings.name or name, kind="baseline")
+    return Model(entry, settings, "baseline", known_reply=known_replies(name, dataset.dev_episodes))
+
+
+def _entry(
+    settings: ModelSettings, endpoint: str | None, params: dict[str, Any], prompts: OwnPrompts | None, repeats: int
+) -> Entry:
+    """The endpoint and the parameters come without their secrets."""
+    address = None if settings.label else endpoint  # A label stands in for it, so that shards can have a server each.
+    prompts_digest = prompts.digest if prompts else None
+    name = settings.name or settings.model
+    return Entry(
+        id=_digest([settings.model, settings.label, address, params, prompts_digest]),
+        model=settings.model,
+        name=f"{name}@{settings.label}" if settings.label else name,
         endpoint=endpoint,
-        label=config.label,
-        params=public,
-        prompts=prompts.digest if prompts else None,
+        label=settings.label,
+        params=params,
+        prompts=prompts_digest,
         prompts_folder=str(prompts.folder.resolve()) if prompts else None,
         repeats=repeats,
-    )
-    # A list price says nothing of another server that uses the same model name.
-    priced = tariff(config.price, {} if api_base else facts, params)
-    if api_base is None:
-        return Target(entry, config, route, priced, True, missing_key, None, api_key, params, secrets)
-    url = urlsplit(api_base)
-    hosted = bool(api_key or missing_key) and url.scheme == "https" and not is_loopback(url.hostname)
-    api_base, params = _login_as_header(api_base, params)
-    return Target(
-        entry, config, route, priced, hosted, missing_key, api_base, api_key or PLACEHOLDER_KEY, params, secrets
     )
 
 
 def _digest(identity: object) -> str:
     # Read back so that a temperature of 0.0 and one of 0 are the same entry.
-    plain = json.loads(json.dumps(identity), parse_float=lambda t: int(f) if (f := float(t)).is_integer() else f)
+    plain = json.loads(json.dumps(identity), parse_float=_plain_number)
     return sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _plain_number(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
 
 
 def _checked(given: dict[str, Any]) -> dict[str, Any]:
@@ -159,11 +197,11 @@ def _endpoint(model: str, route: str, given: object) -> str | None:
     return url._replace(path=url.path.rstrip("/").removesuffix("/chat/completions"), fragment="").geturl()
 
 
-def _key(config: ModelSettings, given: object, route: str, api_base: str | None) -> tuple[str | None, str | None]:
+def _key(settings: ModelSettings, given: object, route: str, api_base: str | None) -> tuple[str | None, str | None]:
     """The key that the user named, and the variable that is missing, if any."""
     if given:
         return _header_safe(given, "The key"), None
-    if variable := config.api_key_env:
+    if variable := settings.api_key_env:
         # A key pasted in the variable's place must not be echoed.
         if variable not in os.environ and not re.fullmatch(r"[A-Z_][A-Z0-9_]*|[a-z_]+", variable):
             raise InputError("--api-key-env takes the name of an environment variable, such as MY_KEY, not the key.")
@@ -172,10 +210,10 @@ def _key(config: ModelSettings, given: object, route: str, api_base: str | None)
     if api_base is None:
         from clerkbench.providers import via_litellm
 
-        return None, via_litellm.missing_key(config.model)
+        return None, via_litellm.missing_key(settings.model)
     if route not in KEY_ONLY_ROUTES:
         raise InputError(
-            f"{config.model} might send your {route} credentials to this endpoint. Name its key with --api-key-env, "
+            f"{settings.model} might send your {route} credentials to this endpoint. Name its key with --api-key-env, "
             "or call an OpenAI-style server as openai/NAME or direct/NAME."
         )
     return None, None

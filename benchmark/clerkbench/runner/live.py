@@ -12,30 +12,31 @@ from tqdm import tqdm
 
 from clerkbench.core.terminal import count, printable, say
 from clerkbench.providers import event_loop
-from clerkbench.providers.target import Target
-from clerkbench.runner.lane import Lane, Transport
+from clerkbench.providers.transport import open_transport
+from clerkbench.runner.scheduler import Scheduler
 
 GRACE_S = 5  # For calls in flight after an interruption: they are paid for.
 
 
-def dispatch(lanes: list[Lane], deadline: float, while_idle: Callable[[], object]) -> None:
+def run_live(schedulers: list[Scheduler], timeout: float, while_idle: Callable[[], object]) -> None:
     """`while_idle` is called once, if there comes a moment when only the last replies are awaited."""
-    if any(lane.job.target.route != "direct" for lane in lanes):
+    if any(scheduler.model.uses_litellm for scheduler in schedulers):
         import clerkbench.providers.via_litellm  # noqa: F401 - here, Ctrl-C can interrupt its slow import.
     ended = Event()
-    calls = event_loop.submit(_run(lanes, deadline, ended))
+    calls = event_loop.submit(_run(schedulers, timeout, ended))
     try:
-        with _progress_bar(lanes) as bar:
+        with _progress_bar(schedulers) as bar:
             idled = False
             while not ended.wait(0.2):
-                _show(bar, lanes)
-                if not idled and (idled := all(lane.stopped or not lane.queue for lane in lanes)):
+                _show(bar, schedulers)
+                if not idled and all(scheduler.stopped or not scheduler.queue for scheduler in schedulers):
+                    idled = True
                     while_idle()
-            _show(bar, lanes)
+            _show(bar, schedulers)
         calls.result()
     except KeyboardInterrupt:
         with suppress(KeyboardInterrupt):
-            _wind_down(lanes, ended)
+            _wind_down(schedulers, ended)
         raise
     except ExceptionGroup as group:
         raise _first(group) from None
@@ -44,33 +45,23 @@ def dispatch(lanes: list[Lane], deadline: float, while_idle: Callable[[], object
         ended.wait(GRACE_S)  # Nothing may write to the journal once we return.
 
 
-async def _run(lanes: list[Lane], deadline: float, ended: Event) -> None:
-    async def run_lane(lane: Lane) -> None:
-        async with aclosing(_transport(lane.job.target, deadline)) as transport:
-            await lane.run(transport)
+async def _run(schedulers: list[Scheduler], timeout: float, ended: Event) -> None:
+    async def run_scheduler(scheduler: Scheduler) -> None:
+        async with aclosing(open_transport(scheduler.model, timeout)) as transport:
+            await scheduler.run(transport)
 
     try:
         async with asyncio.TaskGroup() as group:
-            for lane in lanes:
-                group.create_task(run_lane(lane))
+            for scheduler in schedulers:
+                group.create_task(run_scheduler(scheduler))
     finally:
         ended.set()
 
 
-def _transport(target: Target, deadline: float) -> Transport:
-    if target.route == "direct":
-        from clerkbench.providers.direct import DirectTransport
-
-        return DirectTransport(target)
-    from clerkbench.providers.via_litellm import LitellmTransport
-
-    return LitellmTransport(target, deadline)
-
-
-def _wind_down(lanes: list[Lane], ended: Event) -> None:
-    for lane in lanes:
-        event_loop.call_soon(partial(lane.stop, "Interrupted."))
-    if in_flight := sum(lane.pacer.in_flight for lane in lanes):
+def _wind_down(schedulers: list[Scheduler], ended: Event) -> None:
+    for scheduler in schedulers:
+        event_loop.call_soon(partial(scheduler.stop, "Interrupted."))
+    if in_flight := sum(scheduler.pacer.in_flight for scheduler in schedulers):
         say(f"Stopping. Waiting up to {GRACE_S} s for {count(in_flight, 'call')} in flight; Ctrl-C again drops them.")
     ended.wait(GRACE_S)
 
@@ -79,8 +70,8 @@ def _first(error: Exception) -> Exception:
     return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
-def _progress_bar(lanes: list[Lane]) -> "tqdm[Never]":
-    total = sum(len(lane.job.calls) for lane in lanes)
+def _progress_bar(schedulers: list[Scheduler]) -> "tqdm[Never]":
+    total = sum(len(scheduler.planned.calls) for scheduler in schedulers)
     interval = 0.1 if sys.stderr.isatty() else 10  # A log file keeps every redraw.
     # A smoothed rate leaves out the redraws that brought no reply, and so flatters a slow model.
     return tqdm(
@@ -88,13 +79,13 @@ def _progress_bar(lanes: list[Lane]) -> "tqdm[Never]":
     )
 
 
-def _show(bar: "tqdm[Never]", lanes: list[Lane]) -> None:
+def _show(bar: "tqdm[Never]", schedulers: list[Scheduler]) -> None:
     figures = {
-        "in flight": sum(lane.pacer.in_flight for lane in lanes),
-        "retried": sum(lane.retries for lane in lanes),
-        "failed": sum(lane.errors.total() for lane in lanes),
+        "in flight": sum(scheduler.pacer.in_flight for scheduler in schedulers),
+        "retried": sum(scheduler.retries for scheduler in schedulers),
+        "failed": sum(scheduler.errors.total() for scheduler in schedulers),
     }
     notes = [f"{number} {name}" for name, number in figures.items() if number]
-    notes += [f"{lane.job.target.entry.name} stopped" for lane in lanes if lane.stopped]
+    notes += [f"{scheduler.model.entry.name} stopped" for scheduler in schedulers if scheduler.stopped]
     bar.set_postfix_str(printable(", ".join(notes)), refresh=False)
-    bar.update(sum(lane.answered for lane in lanes) - bar.n)
+    bar.update(sum(scheduler.answered for scheduler in schedulers) - bar.n)
