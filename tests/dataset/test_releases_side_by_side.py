@@ -134,3 +134,22 @@ def test_each_track_has_its_own_board_in_one_folder(ship, tmp_path):
 def test_an_unknown_track_is_named(call):
     with pytest.raises(InputError, match=r"Unknown track 'audio'.*Choose from: text"):
         call(track="audio")
+
+
+def test_a_row_and_a_build_ship_a_release(tmp_path, monkeypatch):
+    row = releases.Release("other", "clerkbench-other-v1", str(tmp_path / "data"), (OLD,), {"test": 2, "dev": 1})
+    monkeypatch.setattr(releases, "RELEASES", [row, V1])
+    assert open_dataset().shipped  # A row whose folder is not built yet harms no other.
+    cli("dataset", "build", "--track", "other", "--out", row.path)
+    assert row.digest in cli("dataset", "build", "--track", "other")
+    assert "FAILED" not in cli("dataset", "verify", "--track", "other")
+
+    (tmp_path / "run.yaml").write_text("track: other\nmodels: [baseline/oracle]\n")
+    assert clerkbench.run(config=tmp_path / "run.yaml", out=tmp_path / "a").episodes.item() == 6
+    replies = (json.dumps({"id": e.id, "reply": e.answer}) for e in clerkbench.load(track="other"))
+    (tmp_path / "replies.jsonl").write_text("\n".join(replies))
+    graded = cli("grade", tmp_path / "replies.jsonl", "--name", "mine", "--track", "other", "--out", tmp_path / "b")
+    assert row.name in graded
+
+    monkeypatch.setattr(releases, "RELEASES", [replace(row, sizes={"test": 1}), V1])
+    assert CliRunner().invoke(app, ["dataset", "build", "--track", "other"]).exit_code == 1
