@@ -6,7 +6,8 @@ from base64 import b64encode
 import pytest
 
 from clerkbench import InputError
-from clerkbench.providers.model import KEY_ONLY_ROUTES, PLACEHOLDER_KEY
+from clerkbench.providers.model import PLACEHOLDER_KEY
+from clerkbench.providers.resolve import KEY_ONLY_ROUTES
 from fake_provider import Error, Say
 
 KEY = "zq81-Very/Secret+0123456789"

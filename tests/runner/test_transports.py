@@ -8,7 +8,7 @@ import pytest
 from clerkbench.core.messages import Page, Request
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.providers import event_loop
-from clerkbench.providers.model import resolve_model
+from clerkbench.providers.resolve import resolve_model
 from clerkbench.providers.settings import ModelSettings
 from clerkbench.providers.transport import open_transport
 from fake_provider import ALL_ROUTES, IMAGE_TOKENS, Say, ToolCall, model_on

@@ -28,7 +28,7 @@ _ENDINGS: dict[str, Ending] = {
 class Completion:
     ending: Ending
     # The assistant's message whole, with its tool calls and signed reasoning: it is what goes back in the next turn.
-    message: Message = field(default_factory=lambda: {"role": "assistant", "content": None})
+    message: Message = field(default_factory=lambda: Message(role="assistant", content=None))
     text: str = ""  # What it said, or its refusal.
     reasoning: str | None = None
     finish_reason: str | None = None

@@ -9,7 +9,7 @@ from contextlib import suppress
 from copy import deepcopy
 from difflib import get_close_matches
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import aiohttp
 
@@ -18,9 +18,7 @@ from clerkbench.core.messages import Message, Request, with_images
 from clerkbench.providers import event_loop
 from clerkbench.providers.completion import Completion, read_completion
 from clerkbench.providers.errors import CallError, failure
-
-if TYPE_CHECKING:
-    from clerkbench.providers.model import Model
+from clerkbench.providers.model import Model
 
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 os.environ.setdefault("AIOHTTP_SO_KEEPALIVE", "true")  # Routers drop a silent connection within minutes.
@@ -68,7 +66,7 @@ def listed_facts(provider: str, name: str) -> dict[str, Any]:
 
 
 class LitellmTransport:
-    def __init__(self, model: "Model", timeout: float) -> None:
+    def __init__(self, model: Model, timeout: float) -> None:
         litellm.drop_params = False
         self._mark_prefix = model.route == "anthropic" or "claude" in model.entry.model.lower()
         self._arguments = model.params | {

@@ -19,7 +19,8 @@ from clerkbench.journal.keys import baseline_key, request_digest, request_key
 from clerkbench.journal.reading import Slot
 from clerkbench.journal.records import Reply
 from clerkbench.journal.standing import EarlierRuns, Journal, Redo, Standing, reusable, slots_to_redo
-from clerkbench.providers.model import Model, resolve_model
+from clerkbench.providers.model import Model
+from clerkbench.providers.resolve import resolve_model
 from clerkbench.runner.options import RunOptions
 
 REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
