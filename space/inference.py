@@ -37,7 +37,7 @@ def play(model: OpenAI, task_name: str) -> bool:
     log("START", task=task_name, env="clerkbench", model=MODEL_NAME)
     try:
         with GenericEnvClient(base_url=ENV_URL).sync() as env:
-            result = env.reset_arguments(task_name=task_name, seed=SEED)
+            result = env.reset(task_name=task_name, seed=SEED)
             messages: list[Any] = [{"role": "user", "content": result.observation["prompt"]}]
             while not result.done:
                 completion = model.chat.completions.create(model=MODEL_NAME, messages=messages)

@@ -35,7 +35,7 @@ def env(server):
 def test_the_client_plays_every_task_for_the_benchmarks_score(env, name, difficulty):
     episode = clerkbench.generate(name, difficulty, 11)
     naive = to_json(get_task(name).naive(case_of(episode)))
-    first = env.reset_arguments(task_name=name, difficulty=difficulty, seed=11, episode_id="mine")
+    first = env.reset(task_name=name, difficulty=difficulty, seed=11, episode_id="mine")
     assert first.observation["prompt"] == f"{episode.instructions}\n\n{episode.documents}"
     results = [env.step(json.loads(naive))]
     assert results[0].reward == clerkbench.grade(episode, naive).score
@@ -49,16 +49,16 @@ def test_mistakes_are_errors_that_the_connection_survives(env):
     right = {"reply": clerkbench.generate(DEFAULT_TASK, "easy", 2).answer}
     with pytest.raises(RuntimeError, match="Reset first"):
         env.step(right)
-    env.reset_arguments(seed=2)
+    env.reset(seed=2)
     with pytest.raises(RuntimeError, match="Did you mean difficulty"):
-        env.reset_arguments(dificulty="hard")
+        env.reset(dificulty="hard")
     assert env.step(right).reward == 1
     with pytest.raises(RuntimeError, match="over"):
         env.step(right)
 
 
 def test_an_oversized_message_closes_only_its_own_connection(server, env):
-    env.reset_arguments()
+    env.reset()
     with GenericEnvClient(base_url=server).sync() as other, pytest.raises(ConnectionClosed):
         other.step({"reply": "x" * 2**21})
     assert env.step({}).observation["step_number"] == 1
