@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from clerkbench.grading.find_answer import MAX_CHARACTERS, find_answer
+from clerkbench.grading.find_answer import NoAnswerError, find_answer
+from clerkbench.grading.json_spans import MAX_CHARACTERS
 from clerkbench.grading.keys import CONFLICT, MISSING, fold_keys, lookup
 
 RIGHT = '{"total": 12.5, "lines": [{"n": 1}]}'
@@ -14,16 +15,18 @@ DRAFT = '{"total": 99}'
 CUT_OFF = '{"lines": [{"n": 1}, {"n": 2}, {"n'
 
 
-def answer_in(text):
-    found = find_answer(text)
-    return found and found.answer
+def answer_in(text, example=ANSWER):
+    try:
+        return find_answer(text, example).answer
+    except NoAnswerError:
+        return None
 
 
 def test_only_valid_json_alone_is_bare():
-    assert find_answer(f" {RIGHT}\n") == (ANSWER, True)
-    assert find_answer(f"```json\n{RIGHT}\n```") == (ANSWER, False)
-    assert find_answer('{"a": 1,}') == ({"a": 1}, False)
-    assert find_answer('{"a": NaN}') == ({"a": "NaN"}, False)
+    assert find_answer(f" {RIGHT}\n", ANSWER) == (ANSWER, True)
+    assert find_answer(f"```json\n{RIGHT}\n```", ANSWER) == (ANSWER, False)
+    assert find_answer('{"a": 1,}', ANSWER) == ({"a": 1}, False)
+    assert find_answer('{"a": NaN}', ANSWER) == ({"a": "NaN"}, False)
 
 
 @pytest.mark.parametrize(
@@ -101,7 +104,7 @@ def test_the_answer_is_found(reply):
     ],
 )
 def test_there_is_no_answer(reply):
-    assert find_answer(reply.replace("@", RIGHT)) is None
+    assert answer_in(reply.replace("@", RIGHT)) is None
 
 
 @pytest.mark.parametrize(
@@ -109,17 +112,27 @@ def test_there_is_no_answer(reply):
     [
         ('The one line is `{"n": 1}`.', ANSWER),
         ('Sources: [{"page": 1}]\n```json\n{"n": 1}\n```', ANSWER),
-        ('No: {"Total": 3} as `{"n": 1}` shows.', {"Total": 3}),
-        ('No: {"answer": {"total": 3}}', {"answer": {"total": 3}}),
+        ('Note that I report `{"total": 3}` here.', ANSWER),
+        ('This follows the format {"total": null, "lines": []}.', ANSWER),
+        ('The format was {"total": "<amount>", "lines": ["..."]}', ANSWER),
+        ('The format was {"total": <amount>, "lines": [...]}', ANSWER),
+        ('No: {"Total": 3, "lines": []} as `{"n": 1}` shows.', {"Total": 3, "lines": []}),
+        ('No.\n{"Total": 3}', {"Total": 3}),
+        ('No. **Final answer:** {"total": null, "lines": []}', {"total": None, "lines": []}),
+        ('No.\n{"answer": {"total": 3}}', {"total": 3}),
+        ('Correction:\n{"total": 1,234.50}', None),
+        ('Correction: {"total": 1,234.50, "lines": []}', None),
+        ("```json\n{\n  total: 3\n}\n```", None),
+        ('Again:\n```json\n{"total": 3, "lines": [{"n": 1}, {"n', None),
         ("No:\n{}", {}),
     ],
 )
-def test_a_quoted_item_does_not_replace_the_answer(after, answer):
-    assert find_answer(f"{RIGHT}\n{after}", example=lambda: ANSWER).answer == answer
+def test_only_what_is_set_apart_or_filled_in_replaces_an_answer(after, answer):
+    assert answer_in(f"{RIGHT}\n{after}") == answer
 
 
 def test_with_no_key_that_was_asked_for_the_last_object_counts():
-    assert find_answer('{"a": 1} or {"b": 2}', example=lambda: ANSWER).answer == {"b": 2}
+    assert answer_in('One is {"a": 1}, another {"b": 2}') == {"b": 2}
 
 
 @pytest.mark.parametrize(
@@ -167,25 +180,36 @@ objects = st.dictionaries(awkward_text, values, min_size=1, max_size=3)
 @given(objects, st.sampled_from([None, 2]))
 def test_any_object_survives_prose_and_reasoning(answer, indent):
     text = json.dumps(answer, indent=indent)
-    assert answer_in(f"<think>{DRAFT}</think>It's this:\n```json\n{text}\n```\nDone {{x}}.") == answer
+    assert answer_in(f"<think>{DRAFT}</think>It's this:\n```json\n{text}\n```\nDone {{x}}.", answer) == answer
 
 
 @given(objects)
 def test_python_notation_reads_as_json_does(answer):
-    assert answer_in(f"Answer: {answer!r}") == answer
+    assert answer_in(f"Answer: {answer!r}", answer) == answer
 
 
 @given(objects, st.sampled_from([None, 2]))
 def test_no_part_of_a_cut_off_answer_is_an_answer(inner, indent):
     text = json.dumps({"first": inner, "rest": [inner, inner]}, indent=indent)
-    assert not any(find_answer(text[:end]) for end in range(0, len(text), 3))
+    assert not any(answer_in(text[:end], {"first": 0, "rest": 0}) for end in range(0, len(text), 3))
 
 
 @given(st.lists(pieces, max_size=60).map("".join))
 def test_any_text_gives_an_object_or_nothing(text):
-    found = find_answer(text)
-    assert found is None or isinstance(found.answer, dict)
+    assert isinstance(answer_in(text), dict | None)
 
 
 def test_no_break_spaces_between_tokens_are_white_space():
-    assert find_answer('{\u00a0"a":\u00a01,\u202f"b":\u00a0"x\u00a0y"}').answer == {"a": 1, "b": "x\u00a0y"}
+    assert answer_in('{\u00a0"a":\u00a01,\u202f"b":\u00a0"x\u00a0y"}') == {"a": 1, "b": "x\u00a0y"}
+
+
+def test_a_broken_answer_says_where_it_breaks():
+    with pytest.raises(NoAnswerError, match=r'line 3\. .*"total": 1,▶234\.50'):
+        find_answer('So:\n{\n "lines": [],\n "total": 1,234.50\n}', ANSWER)
+    with pytest.raises(NoAnswerError, match="never closed"):
+        find_answer('{"total": 1, "lines": []', ANSWER)
+
+
+def test_hedging_is_not_settled_by_the_right_answer():
+    hedged = {"first": ANSWER, "second": {"total": 99, "lines": []}}
+    assert answer_in(json.dumps(hedged, default=float))["total"] == 99

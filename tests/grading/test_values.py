@@ -92,7 +92,7 @@ def test_an_incomplete_or_impossible_date_is_refused(spelling):
         ("date", "08/19/2027", {"de_DE": "2027-08-19", NO_LOCALE: "2027-08-19"}),
         ("date", "08.19.2027", {"en_US": "2027-08-19", "de_DE": "None", NO_LOCALE: "None"}),
         ("date", "09/08/58", {"en_IN": "1958-08-09"}),
-        ("date", "9 de agosto de 2027", {"es_ES": "2027-08-09", "en_US": "None"}),
+        ("date", "9 listopad 2027", {"pl_PL": "2027-11-09", "hr_HR": "2027-10-09", "en_US": "None"}),
     ],
 )
 def test_the_locale_settles_what_is_ambiguous(kind, spelling, readings):
@@ -167,3 +167,26 @@ fragments = st.sampled_from([*"0159.,-/()' %€e:*²१\ud800", "lakh", "cr", "a
 def test_any_value_reads_as_something_comparable(value):
     for kind in KINDS:
         assert len({read_value(kind, value, "de_DE"), read_value(kind, value, "de_DE")}) == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "right", "spellings", "others"),
+    [
+        ("amount", "6000", ["6000 annually", "Rs 6000 a year", "6000 (yearly)"], ["6000 monthly", "6000 per month"]),
+        (
+            "amount",
+            "31.50",
+            ["31.50 € TTC", "31,50 € H.T.", "31,50 EUR inkl. MwSt.", "31.50 (incl. VAT)"],
+            ["31.50 + VAT"],
+        ),
+        (
+            "date",
+            "2026-03-29",
+            ["29 maart 2026", "29 de marzo de 2026", "29 marca 2026", "29 марта 2026"],
+            ["29 mei 2026"],
+        ),
+        ("date", "2026-11-02", ["2 novembro 2026"], ["2 listopada 2026"]),
+    ],
+)
+def test_a_value_may_be_copied_as_printed(kind, right, spellings, others):
+    assert [text for text in spellings + others if same_value(kind, right, text, "und")] == spellings

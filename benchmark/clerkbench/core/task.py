@@ -52,7 +52,7 @@ class Task(ABC, Generic[CaseT, SolutionT]):
     name: ClassVar[str]
     description: ClassVar[str]
     kind: ClassVar[Literal["reading", "search", "agent"]] = "reading"
-    grader_version: ClassVar[int] = 1  # Raise it with any change that can move one of this task's scores.
+    grader_version: ClassVar[int] = 2  # Raise it with any change that can move one of this task's scores.
     case_type: type[CaseT]
     solution_type: type[SolutionT]
     sizes: ClassVar[range | None] = None  # What the dial accepts, if there is one.

@@ -12,7 +12,7 @@ from clerkbench.core.task import AgentTask, OneCallTask
 from clerkbench.episodes.conversation import Replay
 from clerkbench.episodes.read_conversation import read_conversation
 from clerkbench.episodes.stored import check_episode
-from clerkbench.grading.find_answer import find_answer
+from clerkbench.grading.find_answer import NoAnswerError, find_answer
 from clerkbench.grading.mistakes import MistakeKind
 from clerkbench.tasks import get_task
 
@@ -54,17 +54,20 @@ def _model_turns(reply: object) -> list[Message]:
 
 
 def _grade_text(task: OneCallTask[Any, Any], solution: Any, text: str) -> Graded:
-    found = find_answer(text, lambda: task.answer(solution))
-    if found is None:
-        mistake = Mistake("reply", "a JSON object", None, MistakeKind.UNPARSEABLE)
+    try:
+        found = find_answer(text, task.answer(solution))
+    except NoAnswerError as error:
+        mistake = Mistake("reply", "a JSON object", str(error), MistakeKind.UNPARSEABLE)
         return Graded(Grade(0.0, {}, (mistake,), parsed=False), None)
     return Graded(replace(task.grade(solution, found.answer), bare=found.bare), found.answer)
 
 
 def _grade_turns(task: AgentTask[Any, Any], case: Any, solution: Any, turns: list[Message]) -> Graded:
     replay = Replay(task, case, solution, turns)
-    found = find_answer(text_of(replay.final), lambda: task.answer(solution)) if replay.final else None
-    answer, bare = found or (None, False)
+    try:
+        answer, bare = find_answer(text_of(replay.final) if replay.final else "", task.answer(solution))
+    except NoAnswerError:
+        answer, bare = None, False
     graded = replay.toolbox.grade(answer)
     figures = graded.figures | {"calls": replay.calls}
     return Graded(replace(graded, bare=bare, out_of_turns=replay.out_of_turns, figures=figures), answer)

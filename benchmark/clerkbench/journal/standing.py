@@ -11,9 +11,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from clerkbench.core.episode import Episode
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
-from clerkbench.grading.find_answer import find_answer
+from clerkbench.episodes.grade import grade
 from clerkbench.journal.reading import JournalFile, ReplyRef, Slot, journal_files, read_replies
 from clerkbench.journal.records import Entry, Finished, Reply, Reported
 
@@ -200,13 +201,14 @@ def reusable(ref: ReplyRef, key: str) -> bool:
     return ref.key == key and ref.ending != "provider_error"
 
 
-def slots_to_redo(standing: Standing, redo: Redo) -> set[Slot]:
-    earlier = [ref for ref in standing.values() if ref.at < redo.before]
+def slots_to_redo(standing: Standing, redo: Redo, episodes: Mapping[str, Episode]) -> set[Slot]:
+    earlier = [ref for ref in standing.values() if ref.at < redo.before and ref.slot.episode_id in episodes]
     endings = set(redo.outcomes) - {"provider_error"}  # Those are called again anyway, and were never a try.
     slots = {ref.slot for ref in earlier if ref.ending in endings}
     if "unparseable" in redo.outcomes:
         complete = read_replies(ref for ref in earlier if ref.ending == "complete")
-        slots |= {Slot(reply.episode_id, reply.repeat) for reply in complete if find_answer(reply.text) is None}
+        unparsed = (reply for reply in complete if not grade(episodes[reply.episode_id], reply.text).parsed)
+        slots |= {Slot(reply.episode_id, reply.repeat) for reply in unparsed}
     return slots
 
 

@@ -160,7 +160,8 @@ def _plan_calls(
     model: Model, first_requests: Sequence[FirstRequest], standing: Standing, redo: Redo | None
 ) -> EntryPlan:
     """Sort an entry's tries into the calls to make and those that are already answered."""
-    to_redo = slots_to_redo(standing, redo) if redo else set()
+    episodes = {first.episode.id: first.episode for first in first_requests}
+    to_redo = slots_to_redo(standing, redo, episodes) if redo else set()
     calls, reused = [], []
     for first in first_requests:
         for repeat in range(model.entry.repeats):

@@ -19,7 +19,10 @@ _CURRENCY_AS_MARK = re.compile(r"(?<=\d)€(?=\d\d$)")
 _NO_CENTS = re.compile(r"(?<=\d)([.,])--?")
 _IDLE = re.compile(
     r"\b(?:us|ca?|au?|nz|hk|s) ?\$|\$ ?(?:us|ca|au|nz|hk)\b|[$£¥₠-₿%]"
-    r"|/[-=]|\b(?:only|p\.a|per (?:year|annum))\b|/ ?(?:year|yr)\b"
+    r"|/[-=]|\b(?:only|p\.?a|(?:per|a|each|every) (?:year|yr|annum)|annual(?:ly)?|yearly)\b|/ ?(?:year|yr|annum)\b"
+    # How a bill says whether a sum includes tax.
+    r"|\b(?:t\.?t\.?c|h\.?t|net|netto|gross|brutto)\b\.?"
+    r"|\b(?:inc|in[ck]l|ex|ex[ck]l|zzgl|including|excluding|plus)\b\.? ?(?:vat|gst|tax|mwst|ust|btw|tva|iva)\b\.?"
 )
 _WORD = re.compile(r"((?:[^\W\d]|[\u0900-\u0963])+)\.?")
 _RUPEES = ("rs", "re", "inr", "rupee", "rupees", "रु", "रू", "रुपये", "रुपए")
@@ -74,7 +77,7 @@ def _read_figure(parts: re.Match[str], text: str, locale: str) -> Decimal | None
     before, digits, after = parts.groups()
     shape = _IDLE.sub(" ", f"{before}#{after}".replace("minus", "-"))
     words = _WORD.findall(shape)
-    sign = _SIGNS.get(_WORD.sub("", shape).replace(" ", ""))
+    sign = _SIGNS.get(_WORD.sub("", shape).replace(" ", "").removesuffix("()"))
     mark = next((mark for currency, mark in _MARK_OF_CURRENCY.items() if currency in before + after), None)
     number = _read_digits(digits, mark, locale)
     if sign is None or number is None:

@@ -3,7 +3,7 @@
 import re
 from datetime import date, datetime
 
-from clerkbench.grading.values.locales import date_order, month_numbers
+from clerkbench.grading.values.locales import date_order, month_in_any_language, month_numbers
 from clerkbench.grading.values.text import plain, without_accents, without_label
 
 _YEARS = range(1900, 2200)
@@ -27,7 +27,7 @@ _MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name
 _IDLE_WORDS = re.compile(
     r"(?:mon|tues|wednes|thurs|fri|satur|sun)day|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun"
     r"|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|.+वार"
-    r"|st|nd|rd|th|er|the|of|day|on|dated|dt|den|am|vom|le|de|दिनांक|[年月日]"
+    r"|st|nd|rd|th|er|the|of|day|on|dated|dt|den|am|vom|le|de|del|दिनांक|[年月日]"
 )
 _ISO = re.compile(r"([0-9]{4})-([0-9]{2})-([0-9]{2})")
 _TIME = re.compile(r"(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|uhr)? ?(?:z|utc|[+-]\d\d:?\d\d)?$")
@@ -66,7 +66,7 @@ def read_date(given: object, locale: str) -> date | None:
 
 def _with_month_name(tokens: list[str], numbers: list[str], locale: str) -> date | None:
     name = next(token for token in tokens if not token.isdecimal())
-    month = _MONTHS.get(name) or month_numbers(locale).get(name)
+    month = _MONTHS.get(name) or month_numbers(locale).get(name) or month_in_any_language(name)
     day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
     return _day(year, str(month), day) if month else None
 

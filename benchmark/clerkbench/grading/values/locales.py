@@ -6,6 +6,10 @@ from functools import cache
 from clerkbench.grading.values.text import without_accents
 
 NO_LOCALE = "und"  # Settles nothing: an ambiguous spelling is unreadable.
+_LANGUAGES = (
+    *("nl", "es", "it", "pt", "ca", "ro", "da", "sv", "nb", "fi", "et", "lv", "lt", "pl", "cs", "sk", "sl", "hr"),
+    *("hu", "el", "bg", "ru", "uk", "tr", "id", "ms", "mr", "gu", "bn", "ta", "te"),
+)
 
 
 @cache
@@ -34,8 +38,15 @@ def month_numbers(locale: str) -> dict[str, int]:
     return {
         without_accents(name.casefold()).rstrip("."): number
         for width in ("wide", "abbreviated")
-        for number, name in get_month_names(width, locale=locale).items()
+        for context in ("format", "stand-alone")
+        for number, name in get_month_names(width, context, locale).items()
     }
+
+
+def month_in_any_language(name: str) -> int | None:
+    """None unless all that know the name agree: listopad is November in Poland and October in Croatia."""
+    months = {month_numbers(language).get(name) for language in _LANGUAGES} - {None}
+    return months.pop() if len(months) == 1 else None
 
 
 @cache

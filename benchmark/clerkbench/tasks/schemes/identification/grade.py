@@ -16,7 +16,8 @@ def grade(solution: Eligibility, given: Answer) -> Grade:
     wanted = {fold_key(scheme_id): scheme_id for scheme_id in required}
     unnamed, mistakes = wanted.copy(), []
     for item in listed:
-        key = fold_key(item) if isinstance(item, str) else ""
+        name = lookup(item, "scheme_id") if isinstance(item, dict) else item
+        key = fold_key(name) if isinstance(name, str) else ""
         if unnamed.pop(key, None) is None:
             kind = MistakeKind.REPEATED if key in wanted else MistakeKind.NOT_ELIGIBLE
             mistakes.append(Mistake("scheme_ids", MISSING, item, kind))
