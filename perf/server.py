@@ -23,7 +23,7 @@ from openenv.core.generic_client import GenericEnvClient
 
 import clerkbench
 from clerkbench.core.jsontext import to_json
-from clerkbench.env.loop import TRIES
+from clerkbench.env.reset_arguments import MAX_TRIES
 from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import TASK_NAMES, get_task
 
@@ -72,7 +72,7 @@ async def time_round(tally: Tally, server: Server, clients: list, task: str, rep
     """Every client resets, and then every client uses its tries."""
 
     async def use_tries(client: GenericEnvClient, reply: str) -> None:
-        for _ in range(TRIES):
+        for _ in range(MAX_TRIES):
             tally.steps += 1
             if (await client.step({"reply": reply})).done:
                 break

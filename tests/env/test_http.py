@@ -101,3 +101,27 @@ def test_an_odd_value_is_just_wrong(http, value):
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_body_saved_on_windows_is_read(http, encoding):
     assert http.post("/reset", content='{"task_id": "easy"}\r\n'.encode(encoding)).is_success
+
+
+def test_the_older_scheme_scripts_find_their_shapes(http):
+    schemes = http.post("/reset", json={"task_name": "scheme_identification"}).json()["observation"][
+        "available_schemes"
+    ]
+    assert schemes[0] == {
+        "scheme_id": "PM_KISAN",
+        "name": "PM Kisan Samman Nidhi",
+        "benefit_type": "cash",
+        "benefit_description": "Benefit (cash): 6000",
+        "annual_benefit_inr": 6000,
+    }
+    assert "info" not in http.post("/step", json={"scheme_ids": []}).json()
+
+
+def test_the_older_invoice_scripts_find_their_shapes(http):
+    first = http.post("/reset", json={"task_id": "easy", "seed": 1}).json()
+    assert first["observation"].items() <= first.items()
+    total = json.loads(clerkbench.generate("invoice_extraction", "easy", 1).answer)["total"]
+    stepped = http.post("/step", json={"field_name": "Total", "value": total}).json()
+    assert stepped["observation"]["extracted_fields"] == [{"name": "total", "value": str(total)}]
+    assert stepped["info"].startswith("Step 1.")
+    assert http.get("/state").json()["FinalScore"] == stepped["observation"]["score"] > 0

@@ -200,3 +200,12 @@ def test_in_process_actions_take_decimals_and_refuse_bare_text():
     assert reset(seed=1).step({"field_name": "Total", "value": answer["Total"]}).reward == 0.99
     with pytest.raises(clerkbench.InputError, match="To send text"):
         reset(seed=1).step("{}")
+
+
+def test_one_try_ends_the_episode_whatever_it_scores():
+    play = reset(task_name="scheme_identification", tries=1)
+    assert play.observation["max_steps"] == 1
+    assert play.step({"scheme_ids": ["NO_SUCH_SCHEME"]}).done
+    for tries in (0, 4, "1", True):
+        with pytest.raises(InputError, match="from 1 to 3"):
+            reset(tries=tries)

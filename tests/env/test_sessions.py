@@ -86,3 +86,11 @@ def test_old_episodes_are_forgotten(sessions):
     assert sessions.state("b")["done"]
     with pytest.raises(UnknownEpisodeError):
         sessions.state("a")
+
+
+def test_with_one_episode_every_reset_replaces_it():
+    sessions = Sessions(limit=3, idle_seconds=60, one_episode=True)
+    for name in ("first", "second"):
+        sessions.add(reset(episode_id=name), named=True, replace=False)
+        assert sessions.step(read_action({})).observation["episode_id"] == name
+    assert sessions.state("first")["ended"] == "replaced"

@@ -18,13 +18,16 @@ def serve(
     idle_timeout: Annotated[
         int, Option(metavar="S", min=1, help="Seconds after which an idle episode expires.")
     ] = 3600,
+    one_episode: Annotated[
+        bool, Option("--one-episode", help="Keep one HTTP episode at a time, which every reset replaces.")
+    ] = False,
 ) -> None:
     """Serve every task as an OpenEnv environment."""
     require_extra("env", "openenv")
     from clerkbench.env import server
 
     listener = server.listen(host, port)
-    app = server.create_app(max_episodes, idle_timeout)
+    app = server.create_app(max_episodes, idle_timeout, one_episode)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     echo(f"Serving on {address} (try an episode at {address}/web). Ctrl+C stops it.", err=True)
     server.run(app, listener)

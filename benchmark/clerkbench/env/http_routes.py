@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from clerkbench.core.errors import InputError
 from clerkbench.env.actions import read_action
 from clerkbench.env.loop import OutOfTurnError, Step
-from clerkbench.env.older_environments import default_difficulty
+from clerkbench.env.older_environments import beside_reset, beside_state, beside_step, default_difficulty
 from clerkbench.env.sessions import FullError, Sessions, UnknownEpisodeError
 from clerkbench.env.starting import Starter
 from clerkbench.tasks import TASK_NAMES, get_task
@@ -29,19 +29,22 @@ def episode_routes(starter: Starter, sessions: Sessions) -> APIRouter:
             raise InputError("replace must be true or false, without quotes.")
         play = await starter.start(arguments)
         sessions.add(play, named=arguments.get("episode_id") is not None, replace=replace)
-        return _respond(Step(play.observation, None, False))
+        first = Step(play.observation, None, False)
+        return _respond(first, beside_reset(first.observation))
 
     @router.post("/step")
     async def step(request: Request) -> JSONResponse:
         """Grade an action, sent flat or under "action"."""
         if not await request.body():
             raise InputError('The body is empty. Send the answer as a JSON object, or {"reply": text}.')
-        return _respond(sessions.step(read_action(await _read(request))))
+        taken = sessions.step(read_action(await _read(request)))
+        return _respond(taken, beside_step(taken.observation))
 
     @router.get("/state")
     async def state(request: Request) -> JSONResponse:
         """Where the episode stands."""
-        return JSONResponse(sessions.state(_id_in_address(request)))
+        current = sessions.state(_id_in_address(request))
+        return JSONResponse(current | beside_state(current))
 
     @router.get("/tasks")
     async def tasks() -> list[dict[str, str]]:
@@ -82,5 +85,5 @@ def _id_in_address(request: Request) -> str | None:
     return request.query_params.get("episode_id")
 
 
-def _respond(step: Step) -> JSONResponse:
-    return JSONResponse({"episode_id": step.observation["episode_id"], **step._asdict()})
+def _respond(step: Step, more: dict[str, Any]) -> JSONResponse:
+    return JSONResponse({**more, "episode_id": step.observation["episode_id"], **step._asdict()})

@@ -18,7 +18,6 @@ from clerkbench.episodes.stored import case_of
 from clerkbench.grading.keys import fold_key
 from clerkbench.tasks import one_call_task
 
-TRIES = 3
 # Rewards for single fields, in hundredths so that they add up exactly.
 RIGHT_VALUE, WRONG_VALUE, BAD_NAME, STEP_COST = 100, -50, -100, 1
 
@@ -48,6 +47,7 @@ class LiveEpisode:
         self.score = 0.0
         self.done = False
         self._split = asked.split
+        self._tries = asked.tries
         self._episode = episode
         self._task = one_call_task(episode.task)
         self._case = case_of(episode)
@@ -102,7 +102,7 @@ class LiveEpisode:
     @property
     def _max_steps(self) -> int:
         may_go_by_field = self._by_field or (self._fields and self.steps == 0)
-        return 2 * len(self._fields) if may_go_by_field else TRIES
+        return 2 * len(self._fields) if may_go_by_field else self._tries
 
     @property
     def _cumulative_reward(self) -> float:

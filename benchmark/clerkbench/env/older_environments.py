@@ -1,11 +1,13 @@
 """The names and shapes that scripts written for PDSRationEnv, GovScheme-Env and Invoice Processing OpenEnv expect.
 
-These fields hold only what the documents print or the player has sent.
+No field gives an answer away.
 """
 
+from functools import cache
 from typing import Any
 
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.jsontext import to_json
 from clerkbench.grading.keys import fold_key, fold_keys, lookup
 from clerkbench.tasks.invoices.extraction.case import ExtractionCase
 from clerkbench.tasks.ration.reconciliation.case import Claim, ShopDay
@@ -13,8 +15,8 @@ from clerkbench.tasks.ration.reconciliation.view import view_day
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.form_filling.view import box_hints
 from clerkbench.tasks.schemes.ranking.view import named_schemes
-from clerkbench.tasks.schemes.rulebook import rulebook
-from clerkbench.tasks.schemes.view import profile
+from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
+from clerkbench.tasks.schemes.view import benefit_text, profile
 
 ACTION_TYPES = {
     "scheme_identification": "identify_schemes",
@@ -41,7 +43,7 @@ def fixed_fields(task: str, case: Any, documents: str) -> Answer:
         case "register_recovery":
             return {"dealer_log": documents}
         case "scheme_identification":
-            return _citizen(case)
+            return _citizen(case, with_amounts=True)
         case "scheme_ranking":
             return _citizen(case) | {"identified_schemes": named_schemes(case)}
         case "form_filling":
@@ -87,13 +89,28 @@ def _partial_scores(parts: dict[str, float]) -> Answer:
     }
 
 
-def _citizen(file: CitizenFile) -> Answer:
+def _citizen(file: CitizenFile, with_amounts: bool = False) -> Answer:
+    """A ranking and a form ask for the amounts, so they get none."""
+    schemes = rulebook().in_force(file.difficulty)
+    available = [schemes[file.target]] if file.target else schemes.values()
     return {
         "citizen_profile": profile(file),
-        "available_schemes": [file.target] if file.target else list(rulebook().in_force(file.difficulty)),
+        "available_schemes": [_described(scheme, with_amounts) for scheme in available],
         "identified_schemes": [],
         "target_scheme_id": file.target,
         "form_template": {},
+    }
+
+
+@cache
+def _described(scheme: Scheme, with_amount: bool) -> Answer:
+    """As the rulebook has it, before any circular. An amount that depends on the citizen would tell of their facts."""
+    return {
+        "scheme_id": scheme.id,
+        "name": scheme.spec.name,
+        "benefit_type": scheme.spec.benefit.kind,
+        "benefit_description": benefit_text(scheme),
+        "annual_benefit_inr": scheme.yearly_value({}) if with_amount and not scheme.value_names else None,
     }
 
 
@@ -107,4 +124,27 @@ def _listed_schemes(file: CitizenFile, given: Answer) -> list[str]:
 def _extraction_progress(case: ExtractionCase, given: Answer) -> Answer:
     folded = fold_keys(given)
     extracted = {name: folded[fold_key(name)] for name in case.kinds if fold_key(name) in folded}
-    return {"extracted_fields": extracted, "remaining_fields": [name for name in case.kinds if name not in extracted]}
+    return {
+        "extracted_fields": [{"name": name, "value": _as_text(value)} for name, value in extracted.items()],
+        "remaining_fields": [name for name in case.kinds if name not in extracted],
+    }
+
+
+def _as_text(value: object) -> str:
+    return "" if value is None else value if isinstance(value, str) else to_json(value)
+
+
+def beside_reset(observation: Answer) -> Answer:
+    """More fields at the top of /reset's reply."""
+    return observation if observation["task_name"] == "invoice_extraction" else {}
+
+
+def beside_step(observation: Answer) -> Answer:
+    """More fields at the top of /step's reply. The scheme scripts cannot take an `info` that is text."""
+    if observation["task_name"] != "invoice_extraction":
+        return {}
+    return {"info": f"Step {observation['step_number']}. Fields left: {len(observation['remaining_fields'])}."}
+
+
+def beside_state(state: Answer) -> Answer:
+    return {"FinalScore": state["score"]} if state["task_name"] == "invoice_extraction" else {}

@@ -14,8 +14,9 @@ from clerkbench.env.older_environments import default_difficulty
 from clerkbench.episodes.generate import check_size, generate
 from clerkbench.tasks import DEFAULT_TASK, TASK_NAMES, get_task
 
-ARGUMENTS = ("task_name", "difficulty", "seed", "split", "size", "track", "task_id", "episode_id")
+ARGUMENTS = ("task_name", "difficulty", "seed", "split", "size", "tries", "track", "task_id", "episode_id")
 MAX_TEXT = 255
+MAX_TRIES = 3  # Also the default, as the older environments have it.
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,7 @@ class Reset:
     split: str
     seed: int | None  # None draws one and tells nobody, since the seed gives the answer.
     size: int | None
+    tries: int
     options: dict[str, str]
     episode_id: str | None  # The player's own name for the episode.
 
@@ -52,6 +54,7 @@ class Reset:
             split=one_of("split", given.get("split", "train"), SPLITS),
             seed=given.get("seed"),
             size=given.get("size"),
+            tries=given.get("tries", MAX_TRIES),
             options={name: given[name] for name in task.reset_options if name in given},
             episode_id=given.get("episode_id"),
         )
@@ -80,7 +83,10 @@ class Reset:
 def _check_type(name: str, value: object) -> None:
     if value is None:
         return
-    if name in ("seed", "size"):
+    if name == "tries":
+        if type(value) is not int or not 1 <= value <= MAX_TRIES:
+            raise InputError(f"tries must be a whole number from 1 to {MAX_TRIES}, without quotes.")
+    elif name in ("seed", "size"):
         if type(value) is not int or value < 0:
             raise InputError(f"{name} must be a whole number, 0 or more, without quotes.")
     elif not (isinstance(value, str) and 0 < len(value) <= MAX_TEXT and value.isprintable()):

@@ -21,14 +21,14 @@ MAX_MESSAGE_BYTES = 2**21  # Several times a reply with 128,000 tokens of reason
 OPENENV_API_VERSION = "1.0.0"
 
 
-def create_app(max_episodes: int, idle_seconds: float) -> FastAPI:
+def create_app(max_episodes: int, idle_seconds: float, one_episode: bool = False) -> FastAPI:
     # FastAPI's documentation pages are off because they load scripts from other hosts.
     app = FastAPI(
         title="ClerkBench", version=OPENENV_API_VERSION, docs_url=None, redoc_url=None, max_body_size=MAX_MESSAGE_BYTES
     )
     warm_up()
     starter = Starter()
-    app.include_router(episode_routes(starter, Sessions(max_episodes, idle_seconds)))
+    app.include_router(episode_routes(starter, Sessions(max_episodes, idle_seconds, one_episode)))
     app.add_exception_handler(InputError, refuse)
     _add_page(app)
     HTTPEnvServer(

@@ -28,7 +28,8 @@ class _Session:
 class Sessions:
     """Not for threads: every method runs to its end on the server's event loop."""
 
-    def __init__(self, limit: int, idle_seconds: float) -> None:
+    def __init__(self, limit: int, idle_seconds: float, one_episode: bool = False) -> None:
+        self._one_episode = one_episode  # Every reset replaces it.
         self._limit = limit
         self._idle_seconds = idle_seconds
         self._open: OrderedDict[str, _Session] = OrderedDict()  # Longest idle first.
@@ -36,9 +37,10 @@ class Sessions:
 
     def add(self, play: LiveEpisode, named: bool, replace: bool) -> None:
         self._expire()
-        if replace:
-            for key in [key for key, session in self._open.items() if not session.named or key == play.id]:
-                self._close(key, "replaced")
+        if replace or self._one_episode:
+            for key, session in list(self._open.items()):
+                if self._one_episode or not session.named or key == play.id:
+                    self._close(key, "replaced")
         if play.id in self._open:
             raise OutOfTurnError('An open episode has this episode_id. Choose another, or add "replace": true.')
         if len(self._open) >= self._limit:
@@ -74,7 +76,8 @@ class Sessions:
         if len(self._open) > 1:
             raise OutOfTurnError(
                 f"{len(self._open)} episodes are open, so this call could mean any of them. Pass the episode_id that "
-                '/reset returned, or reset with "replace": true, which closes those that no call has named by id.'
+                '/reset returned, or reset with "replace": true, which closes those that no call has named by id. '
+                "For a script that can do neither, serve with --one-episode."
             )
         if not (self._open or self._closed):
             raise OutOfTurnError("No episode has started. POST /reset first.")

@@ -155,7 +155,7 @@ def test_the_observation_tracks_the_fields_given_so_far():
     )
     assert seen == {
         "raw_text": OWN.documents,
-        "extracted_fields": {"iban": None},
+        "extracted_fields": [{"name": "iban", "value": ""}],
         "remaining_fields": ["total", "issue_date"],
     }
     assert single_fields(case_of(OWN)) == ("total", "issue_date", "iban")

@@ -208,5 +208,6 @@ def test_an_observation_holds_only_what_is_printed(task, difficulty):
         seen = fixed_fields(task, case_of(episode), episode.documents)
         texts = [value for value in seen["citizen_profile"].values() if isinstance(value, str)]
         assert all(text in episode.documents for text in [*texts, *seen["form_template"], *seen["identified_schemes"]])
-        assert all(scheme_id in episode.instructions + episode.documents for scheme_id in seen["available_schemes"])
+        assert all(s["scheme_id"] in episode.instructions + episode.documents for s in seen["available_schemes"])
+        assert any(s["annual_benefit_inr"] for s in seen["available_schemes"]) == (task == IDENTIFY)
         assert bool(seen["identified_schemes"]) == ((task, difficulty) == (RANK, "easy"))
