@@ -111,7 +111,7 @@ def test_the_older_scheme_scripts_find_their_shapes(http):
         "scheme_id": "PM_KISAN",
         "name": "PM Kisan Samman Nidhi",
         "benefit_type": "cash",
-        "benefit_description": "Benefit (cash): 6000",
+        "benefit_description": "Benefit (cash): 6,000",
         "annual_benefit_inr": 6000,
     }
     assert "info" not in http.post("/step", json={"scheme_ids": []}).json()
@@ -120,8 +120,8 @@ def test_the_older_scheme_scripts_find_their_shapes(http):
 def test_the_older_invoice_scripts_find_their_shapes(http):
     first = http.post("/reset", json={"task_id": "easy", "seed": 1}).json()
     assert first["observation"].items() <= first.items()
-    total = json.loads(clerkbench.generate("invoice_extraction", "easy", 1).answer)["total"]
+    total = json.loads(clerkbench.generate("invoice_extraction", "easy", 1).answer)["Total"]
     stepped = http.post("/step", json={"field_name": "Total", "value": total}).json()
-    assert stepped["observation"]["extracted_fields"] == [{"name": "total", "value": str(total)}]
+    assert stepped["observation"]["extracted_fields"] == [{"name": "Total", "value": str(total)}]
     assert stepped["info"].startswith("Step 1.")
     assert http.get("/state").json()["FinalScore"] == stepped["observation"]["score"] > 0

@@ -207,5 +207,5 @@ def test_one_try_ends_the_episode_whatever_it_scores():
     assert play.observation["max_steps"] == 1
     assert play.step({"scheme_ids": ["NO_SUCH_SCHEME"]}).done
     for tries in (0, 4, "1", True):
-        with pytest.raises(InputError, match="from 1 to 3"):
+        with pytest.raises(clerkbench.InputError, match="from 1 to 3"):
             reset(tries=tries)
