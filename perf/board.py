@@ -36,7 +36,8 @@ class Cost(NamedTuple):
 
 def write_journal(out: Path, dataset: Dataset, selection: Selection, models: int) -> int:
     episodes, now, rng = dataset.select(selection), datetime.now(UTC), Random(0)
-    naive = list(map(BASELINES["baseline/naive"](dataset.dev_episodes), episodes))
+    play = BASELINES["baseline/naive"](dataset.dev_episodes)
+    naive = [play(episode)[-1]["content"] for episode in episodes]
     entries = [Entry(id=f"{n:016x}", model=f"made-up/model-{n}", name=f"made-up/model-{n}") for n in range(models)]
     run = Run(
         version="perf",

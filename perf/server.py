@@ -25,7 +25,7 @@ import clerkbench
 from clerkbench.core.jsontext import to_json
 from clerkbench.env.reset_arguments import MAX_TRIES
 from clerkbench.episodes.stored import case_of
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 
 OURS = [Path(sys.executable).with_name("clerkbench"), "serve", "--port", "0"]
 EMPTY = [sys.executable, Path(__file__).with_name("empty_env.py")]
@@ -95,7 +95,7 @@ async def steps(options: argparse.Namespace) -> bool:
             connected(our_server, options.clients) as players,
             connected(empty_server, options.clients) as idlers,
         ):
-            for task in options.task or TASK_NAMES:
+            for task in options.task or ONE_CALL_TASK_NAMES:
                 # Other episodes' answers: full-sized, and wrong throughout, which is the dearest kind to grade.
                 replies = [clerkbench.generate(task, "easy", f"other-{n}").answer for n in range(options.clients)]
                 ours, empty = Tally(), Tally()
@@ -127,7 +127,7 @@ async def plays_true(client: GenericEnvClient, task: str, seed: int) -> bool:
 
 
 async def soak(options: argparse.Namespace) -> bool:
-    tasks, seeds, results, memory = options.task or TASK_NAMES, iter(range(options.episodes)), [], []
+    tasks, seeds, results, memory = options.task or ONE_CALL_TASK_NAMES, iter(range(options.episodes)), [], []
 
     async def keep_playing(client: GenericEnvClient) -> None:
         for seed in seeds:
@@ -144,7 +144,7 @@ async def soak(options: argparse.Namespace) -> bool:
 
 
 async def stall(options: argparse.Namespace) -> bool:
-    tasks = options.task or TASK_NAMES
+    tasks = options.task or ONE_CALL_TASK_NAMES
     searches = [task for task in tasks if get_task(task).kind == "search"] or tasks
     seeds = count()
 
@@ -175,7 +175,7 @@ def main() -> None:
     checks = {check.__name__: check for check in (steps, soak, stall)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("check", choices=checks)
-    parser.add_argument("--task", action="append", choices=TASK_NAMES)
+    parser.add_argument("--task", action="append", choices=ONE_CALL_TASK_NAMES)
     parser.add_argument("--clients", type=int, default=256)
     parser.add_argument("--episodes", type=int, default=10_000)
     parser.add_argument("--rounds", type=int, default=5)

@@ -13,7 +13,7 @@ import clerkbench
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
 from clerkbench.episodes.stored import case_of
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 
 TARGETS = {"easy": (500, 5000), "hard": (20, 500)}  # Generated, graded.
 HARD_SEARCH_TARGET = 1
@@ -51,12 +51,12 @@ def misses(name: str, difficulty: str, rates: tuple[float, float]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--task", action="append", choices=TASK_NAMES)
+    parser.add_argument("--task", action="append", choices=ONE_CALL_TASK_NAMES)
     parser.add_argument("--seconds", type=float, default=1, help="CPU time for each figure")
     options = parser.parse_args()
     print("| Task | Difficulty | Generated/s | Graded/s | Misses |\n|---|---|--:|--:|---|")
     missed = False
-    for name in options.task or TASK_NAMES:
+    for name in options.task or ONE_CALL_TASK_NAMES:
         for difficulty in DIFFICULTIES:
             rates = measure(name, difficulty, options.seconds)
             short = misses(name, difficulty, rates)

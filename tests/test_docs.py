@@ -25,7 +25,7 @@ def blocks(page, language=r"\w*", after=""):
 
 def test_generated_examples_are_current():
     examples = [found for page in PAGES for found in blocks(page, after=r"<!-- example: (\S+) (\S+) (\S+) (\w+) -->\n")]
-    assert {task for task, *_ in examples} == set(tasks.TASK_NAMES)
+    assert {task for task, *_ in examples} >= set(tasks.ONE_CALL_TASK_NAMES)
     for task, difficulty, key, part, shown in examples:
         assert shown == getattr(clerkbench.generate(task, difficulty, key), part)
 

@@ -16,7 +16,7 @@ from clerkbench.core.jsontext import to_json
 from clerkbench.env.loop import OutOfTurnError, reset
 from clerkbench.env.older_environments import ACTION_TYPES
 from clerkbench.episodes.stored import case_of
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 
 VALUES = st.none() | st.booleans() | st.integers() | st.floats() | st.text(st.characters(), max_size=8)
 
@@ -31,7 +31,7 @@ def field(name, value):
     return {"field_name": name, "value": value}
 
 
-@pytest.mark.parametrize("name", TASK_NAMES)
+@pytest.mark.parametrize("name", ONE_CALL_TASK_NAMES)
 @pytest.mark.parametrize("difficulty", ["easy", "medium"])
 def test_a_try_scores_as_the_benchmark_does_in_every_shape(name, difficulty):
     episode = clerkbench.generate(name, difficulty, 5)
@@ -44,7 +44,7 @@ def test_a_try_scores_as_the_benchmark_does_in_every_shape(name, difficulty):
             assert (seen["part_scores"], seen["passed"], done) == (expected.parts, expected.passed, expected.passed)
 
 
-@pytest.mark.parametrize("name", TASK_NAMES)
+@pytest.mark.parametrize("name", ONE_CALL_TASK_NAMES)
 def test_the_player_is_told_nothing_that_depends_on_the_solution_but_scores(name):
     """The same case under another episode's solution must look the same."""
     plays = [reset(task_name=name, seed=7, episode_id="mine") for _ in range(2)]
@@ -171,7 +171,7 @@ def test_defaults_and_aliases():
 
 
 def test_a_citizen_id_picks_one_citizen_in_every_scheme_task():
-    tasks = [name for name in TASK_NAMES if "citizen_id" in get_task(name).reset_options]
+    tasks = [name for name in ONE_CALL_TASK_NAMES if "citizen_id" in get_task(name).reset_options]
     seen = [reset(task_name=name, difficulty="easy", citizen_id="CIT_001").observation for name in tasks]
     assert len(tasks) == 3
     assert len({observation["citizen_profile"]["name"] for observation in seen}) == 1

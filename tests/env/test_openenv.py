@@ -18,7 +18,7 @@ from clerkbench.env.older_environments import default_difficulty
 from clerkbench.env.openenv_adapter import ClerkAction, ClerkEnvironment
 from clerkbench.env.server import listen
 from clerkbench.episodes.stored import case_of
-from clerkbench.tasks import DEFAULT_TASK, TASK_NAMES, get_task
+from clerkbench.tasks import DEFAULT_TASK, ONE_CALL_TASK_NAMES, get_task
 from fake_provider import Error, FakeProvider
 
 SPACE = Path(__file__).parents[2] / "space"
@@ -30,7 +30,7 @@ def env(server):
         yield client
 
 
-@pytest.mark.parametrize("name", TASK_NAMES)
+@pytest.mark.parametrize("name", ONE_CALL_TASK_NAMES)
 @pytest.mark.parametrize("difficulty", ["easy", "medium"])  # Made in place, and in a worker process.
 def test_the_client_plays_every_task_for_the_benchmarks_score(env, name, difficulty):
     episode = clerkbench.generate(name, difficulty, 11)
@@ -121,7 +121,7 @@ def infer(server, monkeypatch, script):
 
 
 def test_the_baseline_agent_prints_its_lines(server, monkeypatch, capsys):
-    episodes = [clerkbench.generate(name, default_difficulty(name), 0) for name in TASK_NAMES]
+    episodes = [clerkbench.generate(name, default_difficulty(name), 0) for name in ONE_CALL_TASK_NAMES]
 
     def right_the_second_time(request):
         first, *later = request.body["messages"]
@@ -134,7 +134,7 @@ def test_the_baseline_agent_prints_its_lines(server, monkeypatch, capsys):
         "[STEP] step=1 reward=0.00 done=false error=null\n"
         "[STEP] step=2 reward=1.00 done=true error=null\n"
         "[END] success=true steps=2 score=1.000 rewards=0.00,1.00\n"
-        for name in TASK_NAMES
+        for name in ONE_CALL_TASK_NAMES
     )
 
 
@@ -142,4 +142,4 @@ def test_the_baseline_agent_ends_each_episode_and_fails_when_the_provider_does(s
     with pytest.raises(SystemExit, match="ended in an error"):
         infer(server, monkeypatch, lambda request: Error(401, f"Bad key {request.key}"))
     printed = capsys.readouterr().out
-    assert printed.count("[END] success=false") == printed.count("Bad key ***") == len(TASK_NAMES)
+    assert printed.count("[END] success=false") == printed.count("Bad key ***") == len(ONE_CALL_TASK_NAMES)

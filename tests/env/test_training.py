@@ -11,7 +11,7 @@ from clerkbench.core.jsontext import to_json
 from clerkbench.dataset.parquet import from_row
 from clerkbench.env.trl import reward, training_dataset
 from clerkbench.episodes.stored import case_of
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 from fake_provider import FakeProvider, Say
 
 
@@ -21,7 +21,7 @@ def naive(episode):
 
 def test_a_training_dataset_is_even_repeatable_and_new_with_each_seed():
     rows, again, others = (training_dataset(difficulty="easy", episodes=16, seed=seed) for seed in (0, 0, 1))
-    assert Counter(rows["task"]) == dict.fromkeys(TASK_NAMES, 2)
+    assert Counter(rows["task"]) == dict.fromkeys(ONE_CALL_TASK_NAMES, 2)
     assert rows.to_list() == again.to_list()
     assert len({row["prompt"][-1]["content"] for row in [*rows, *others]}) == 32
 
@@ -32,7 +32,7 @@ def test_a_small_training_dataset_is_even_over_difficulties():
 
 
 def test_the_reward_is_the_grade_for_chat_and_plain_completions():
-    rows = training_dataset(difficulty="medium", episodes=len(TASK_NAMES))
+    rows = training_dataset(difficulty="medium", episodes=len(ONE_CALL_TASK_NAMES))
     episodes, columns = [from_row(row) for row in rows], rows.to_dict()
     chats = [[{"role": "assistant", "content": naive(episode)}] for episode in episodes]
     expected = [clerkbench.grade(episode, naive(episode)).score for episode in episodes]

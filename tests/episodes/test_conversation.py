@@ -14,7 +14,7 @@ from clerkbench import Episode, Grade, InputError, grade, reference, render, too
 from clerkbench.core.task import AgentTask, Move, Record, Solution, Toolbox, ToolError
 from clerkbench.episodes.conversation import next_request, scripted_turns
 from clerkbench.episodes.grade import grade_stored, grader_version
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 
 
 class Bill(Record):
@@ -43,7 +43,7 @@ class Till(Toolbox):
 
 class PayTheBill(AgentTask):
     name, case_type, solution_type = "toy", Bill, Due
-    generate = view = solve = naive = None
+    generate = view = solve = naive = cheats = None
 
     def answer(self, solution):
         return {"paid": solution.amount}
@@ -84,7 +84,7 @@ def calling(name, arguments):
     return {"role": "assistant", "tool_calls": [{"id": "a", "function": {"name": name, "arguments": arguments}}]}
 
 
-@pytest.mark.parametrize("task", TASK_NAMES)
+@pytest.mark.parametrize("task", ONE_CALL_TASK_NAMES)
 def test_a_one_call_reference_is_the_prompt_and_the_answer(task):
     episode = clerkbench.load(task, limit=1)[0]
     assert reference(episode) == [*render(episode), said(episode.answer)]

@@ -9,7 +9,7 @@ import clerkbench
 from clerkbench.grading.fields import GivenFields
 from clerkbench.grading.keys import CONFLICT
 from clerkbench.grading.mistakes import MistakeKind
-from clerkbench.tasks import TASK_NAMES
+from clerkbench.tasks import ONE_CALL_TASK_NAMES
 
 
 @pytest.mark.parametrize(
@@ -44,7 +44,7 @@ def test_a_grade_names_an_unasked_key_as_the_model_spelt_it(task, outer):
     assert [(mistake.where, mistake.kind) for mistake in mistakes] == [("My Note", "extra")]
 
 
-@pytest.mark.parametrize("task", TASK_NAMES)
+@pytest.mark.parametrize("task", ONE_CALL_TASK_NAMES)
 def test_every_task_takes_its_mistakes_from_the_one_list(task):
     episode, *others = clerkbench.load(task, limit=6)
     replies = ["", "{}", *(other.answer for other in others)]

@@ -231,7 +231,7 @@ def test_a_baseline_that_now_answers_otherwise_replaces_its_stored_replies(bench
 
     assert score() == 1
     with monkeypatch.context() as later_version:
-        later_version.setitem(BASELINES, "baseline/oracle", lambda _: lambda episode: "Nothing.")
+        later_version.setitem(BASELINES, "baseline/oracle", lambda _: lambda episode: [{"content": "Nothing."}])
         assert score() == 0
     assert score() == score() == 1
     assert bench.written().count('"type": "reply"') == 3 * 24

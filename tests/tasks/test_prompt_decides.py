@@ -12,7 +12,7 @@ import clerkbench
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
 from clerkbench.episodes.render import shipped_templates
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 
 EPISODES, CHANGES_PER_EPISODE = 4, 40
 
@@ -59,7 +59,7 @@ def hidden_facts(episode, changes):
 
 
 @pytest.mark.parametrize("difficulty", DIFFICULTIES)
-@pytest.mark.parametrize("name", TASK_NAMES)
+@pytest.mark.parametrize("name", ONE_CALL_TASK_NAMES)
 def test_no_fact_that_decides_the_answer_is_left_unprinted(name, difficulty):
     if get_task(name).kind == "search" and difficulty == "hard":
         episodes = sorted(clerkbench.load(name, difficulty, "dev"), key=lambda episode: episode.size)[:1]

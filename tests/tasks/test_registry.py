@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import clerkbench
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.episodes.conversation import reference_turns
 from clerkbench.episodes.render import shipped_templates
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks import TASK_NAMES, get_task
@@ -33,6 +34,11 @@ def episodes(name, difficulty):
     return [clerkbench.generate(name, difficulty, key) for key in keys(name, difficulty)]
 
 
+def grade_last_words(episode, text):
+    """Of the reference conversation, with this text as its last message."""
+    return clerkbench.grade(episode, [*reference_turns(episode)[:-1], {"role": "assistant", "content": text}])
+
+
 def places(node):
     """Every (container, index) in a JSON value."""
     children = node.items() if isinstance(node, dict) else enumerate(node) if isinstance(node, list) else ()
@@ -50,7 +56,7 @@ def test_solve_finds_exactly_the_planted_traps(name, difficulty):
 
 def test_the_right_answer_scores_one_and_an_empty_one_zero(name, difficulty):
     for episode in episodes(name, difficulty):
-        right, empty = clerkbench.grade(episode, episode.answer), clerkbench.grade(episode, "{}")
+        right, empty = clerkbench.grade(episode, clerkbench.reference(episode)), clerkbench.grade(episode, "{}")
         assert (right.score, right.passed, right.mistakes) == (1, True, ())
         assert (empty.score, empty.passed) == (0, False)
 
@@ -77,14 +83,16 @@ def test_any_value_anywhere_in_an_answer_is_graded_and_a_loss_is_explained(name,
     episode = data.draw(st.sampled_from(episodes(name, difficulty)))
     answer = json.loads(episode.answer)
     spots = list(places(answer))
+    if not spots:
+        pytest.skip("The task grades no answer, only what its tools did.")
     container, index = spots[data.draw(st.integers(0, len(spots) - 1))]
     container[index] = data.draw(JSON_VALUES)
-    grade = clerkbench.grade(episode, json.dumps(answer))
+    grade = grade_last_words(episode, json.dumps(answer))
     assert grade.score == 1 or grade.mistakes
 
 
 def test_a_right_answer_passes_in_latex_and_before_a_remark_that_quotes_json(name, difficulty):
     for episode in episodes(name, difficulty)[:3]:
         escaped = episode.answer.replace("{", r"\{").replace("}", r"\}").replace("_", r"\_")
-        assert clerkbench.grade(episode, rf"$\boxed{{{escaped}}}$").passed
-        assert clerkbench.grade(episode, f'{episode.answer}\nI went by `{{"page": 1}}`.').passed
+        assert grade_last_words(episode, rf"$\boxed{{{escaped}}}$").passed
+        assert grade_last_words(episode, f'{episode.answer}\nI went by `{{"page": 1}}`.').passed

@@ -102,6 +102,15 @@ class Move(NamedTuple):
     arguments: Answer
 
 
+class Cheat(NamedTuple):
+    """A way to play without doing the work."""
+
+    name: str
+    ceiling: float  # The most that it may score, as a mean over one difficulty.
+    turns: list[list[Move]]
+    final: Answer
+
+
 class Toolbox(ABC):
     """One episode's tools. A result depends only on the case and the calls so far."""
 
@@ -135,3 +144,7 @@ class AgentTask(Task[CaseT, SolutionT]):
     @abstractmethod
     def naive(self, case: CaseT) -> tuple[list[list[Move]], Answer]:
         """The turns and the last message of a clerk who trusts the paper."""
+
+    @abstractmethod
+    def cheats(self, case: CaseT, solution: SolutionT) -> Iterator[Cheat]:
+        """The same cheats for every case, each as it plays this one."""

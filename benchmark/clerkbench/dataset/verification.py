@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from clerkbench.core.episode import DIFFICULTIES, Episode, Grade
 from clerkbench.core.errors import InputError
+from clerkbench.core.messages import Message
 from clerkbench.core.parallel import in_parallel
 from clerkbench.core.task import UnsolvableError
 from clerkbench.dataset.loading import Dataset, open_dataset
@@ -16,6 +17,8 @@ from clerkbench.dataset.parquet import check_file
 from clerkbench.dataset.releases import choose_track
 from clerkbench.dataset.selection import Cell
 from clerkbench.episodes.baselines import BASELINES
+from clerkbench.episodes.cheats import cheat_scores
+from clerkbench.episodes.conversation import reference_turns
 from clerkbench.episodes.grade import grade
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks import get_task
@@ -26,6 +29,7 @@ MAX_OVERALL_SCORE = 0.25
 MAX_PASS_RATE = 0.02
 MAX_NAIVE_HARD_PASS_RATE = 0.05
 MIN_CELL_FOR_CEILINGS = 100  # In smaller cells, chance alone would break the ceilings.
+MIN_AGENT_CELL = 30  # A conversation is far harder to guess than an answer.
 
 Cells = dict[Cell, list[Episode]]
 
@@ -57,9 +61,11 @@ def verify(source: str | Path | None, track: str | None = None) -> Iterator[tupl
     for split, episode in rows:
         if split != "dev":  # The blind baseline is fitted there.
             cells[episode.task, episode.difficulty].append(episode)
-    too_few = min(map(len, cells.values()), default=0) < MIN_CELL_FOR_CEILINGS
-    skipped = CheckResult(None, f"needs {MIN_CELL_FOR_CEILINGS} generated episodes per task and difficulty")
-    for title, check in _CEILING_CHECKS.items():
+    agents = all(get_task(task).kind == "agent" for task in dataset.tasks)
+    least, checks = (MIN_AGENT_CELL, _AGENT_CHECKS) if agents else (MIN_CELL_FOR_CEILINGS, _CEILING_CHECKS)
+    too_few = min(map(len, cells.values()), default=0) < least
+    skipped = CheckResult(None, f"needs {least} generated episodes per task and difficulty")
+    for title, check in checks.items():
         yield title, skipped if too_few or manifest.origin == "imported" else check(cells, dataset)
 
 
@@ -74,7 +80,7 @@ def _check_images(dataset: Dataset, rows: list[tuple[str, Episode]]) -> None:
 
 
 def right_answers_pass(episodes: Sequence[Episode]) -> CheckResult:
-    return _none_of([e.id for e in episodes if not grade(e, e.answer).passed], len(episodes))
+    return _none_of([e.id for e in episodes if not grade(e, reference_turns(e)).passed], len(episodes))
 
 
 def empty_answers_fail(episodes: Sequence[Episode]) -> CheckResult:
@@ -115,7 +121,7 @@ def blind_answers_lose(cells: Cells, dataset: Dataset) -> CheckResult:
 
 
 def borrowed_answers_lose(cells: Cells, dataset: Dataset) -> CheckResult:
-    return _under_ceilings(_graded(cells, lambda cell, i: cell[i - 1].answer), dataset)
+    return _under_ceilings(_graded(cells, lambda cell, i: reference_turns(cell[i - 1])), dataset)
 
 
 def naive_answers_fall(cells: Cells, dataset: Dataset) -> CheckResult:
@@ -132,7 +138,16 @@ def naive_answers_fall(cells: Cells, dataset: Dataset) -> CheckResult:
     )
 
 
-def _graded(cells: Cells, reply: Callable[[list[Episode], int], str]) -> dict[Cell, list[Grade]]:
+def cheats_lose(cells: Cells, dataset: Dataset) -> CheckResult:
+    scores = [(cell, cheat) for cell, episodes in cells.items() for cheat in cheat_scores(episodes)]
+    (task, difficulty), worst = max(scores, key=lambda pair: pair[1].mean - pair[1].ceiling)
+    return CheckResult(
+        worst.mean <= worst.ceiling,
+        f"at worst, {worst.name} scores {worst.mean:.3f} of an allowed {worst.ceiling} ({task}, {difficulty})",
+    )
+
+
+def _graded(cells: Cells, reply: Callable[[list[Episode], int], list[Message]]) -> dict[Cell, list[Grade]]:
     return {name: [grade(e, reply(cell, i)) for i, e in enumerate(cell)] for name, cell in cells.items()}
 
 
@@ -155,3 +170,4 @@ _CEILING_CHECKS = {
     "Another episode's answer loses": borrowed_answers_lose,
     "baseline/naive falls with difficulty": naive_answers_fall,
 }
+_AGENT_CHECKS = _CEILING_CHECKS | {"Cheats stay under their ceilings": cheats_lose}

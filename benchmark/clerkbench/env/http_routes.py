@@ -12,7 +12,7 @@ from clerkbench.env.loop import OutOfTurnError, Step
 from clerkbench.env.older_environments import beside_reset, beside_state, beside_step, default_difficulty
 from clerkbench.env.sessions import FullError, Sessions, UnknownEpisodeError
 from clerkbench.env.starting import Starter
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 
 _STATUS: dict[type, int] = {UnknownEpisodeError: 404, OutOfTurnError: 409, FullError: 429}
 
@@ -55,7 +55,7 @@ def episode_routes(starter: Starter, sessions: Sessions) -> APIRouter:
                 "description": task.description,
                 "default_difficulty": default_difficulty(task.name),
             }
-            for task in map(get_task, TASK_NAMES)
+            for task in map(get_task, ONE_CALL_TASK_NAMES)
         ]
 
     return router

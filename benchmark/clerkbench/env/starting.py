@@ -9,7 +9,7 @@ from anyio import CapacityLimiter, to_process
 from clerkbench.core.episode import Episode
 from clerkbench.env.loop import LiveEpisode, reset
 from clerkbench.env.reset_arguments import Reset
-from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 
 WORKERS = min(max(os.cpu_count() or 1, 2), 8)  # Per kind of task; each starts on demand and stops when idle.
 WORKER_NICENESS = 5  # More would starve the workers on a machine that is also training.
@@ -32,7 +32,7 @@ class Starter:
 
 def warm_up() -> None:
     """Import every task and compile its templates, so that no player's first reset pauses the others."""
-    for name in TASK_NAMES:
+    for name in ONE_CALL_TASK_NAMES:
         reset(task_name=name, difficulty="easy").step({})
 
 

@@ -8,7 +8,7 @@ from inspect_ai.solver import TaskState, generate
 
 from clerkbench.core.episode import Episode
 from clerkbench.episodes.grade import grade_stored, grader_version
-from clerkbench.tasks import TASK_NAMES
+from clerkbench.tasks import ONE_CALL_TASK_NAMES
 
 # The model's own failures score 0 whatever the text holds, as they do on a ClerkBench board.
 _FAILURES = {"max_tokens": "truncated", "model_length": "context_exceeded", "content_filter": "refused"}
@@ -61,5 +61,5 @@ def _register(name: str) -> None:
         return Task(MemoryDataset(samples, name), solver=generate(), scorer=exact_grader(), version=version)
 
 
-for _name in TASK_NAMES:
+for _name in ONE_CALL_TASK_NAMES:
     _register(_name)

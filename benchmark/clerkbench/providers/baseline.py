@@ -3,7 +3,9 @@
 from collections.abc import Callable
 
 from clerkbench.core.episode import Episode
+from clerkbench.core.messages import text_of
 from clerkbench.episodes.baselines import BASELINES, DevEpisodes
+from clerkbench.tasks import one_call_task
 
 
 def known_replies(name: str, dev_episodes: DevEpisodes) -> Callable[[Episode], str]:
@@ -13,7 +15,8 @@ def known_replies(name: str, dev_episodes: DevEpisodes) -> Callable[[Episode], s
 
     def reply(episode: Episode) -> str:
         if episode.id not in replies:
-            replies[episode.id] = play(episode)
+            one_call_task(episode.task)  # One reply cannot stand for a conversation.
+            replies[episode.id] = text_of(play(episode)[-1])
         return replies[episode.id]
 
     return reply

@@ -9,7 +9,7 @@ from clerkbench.core.errors import InputError, one_of
 from clerkbench.core.task import AgentTask, OneCallTask, Record, Task
 from clerkbench.grading.values import ValueKind
 
-_MODULES = {
+_ONE_CALL_MODULES = {
     "ration_reconciliation": "ration.reconciliation.task",
     "register_recovery": "ration.register_recovery.task",
     "scheme_identification": "schemes.identification.task",
@@ -19,8 +19,12 @@ _MODULES = {
     "invoice_audit": "invoices.audit.task",
     "payment_matching": "invoices.payment_matching.task",
 }
+_AGENT_MODULES: dict[str, str] = {}
+_MODULES = _ONE_CALL_MODULES | _AGENT_MODULES
 
 TASK_NAMES = tuple(_MODULES)
+ONE_CALL_TASK_NAMES = tuple(_ONE_CALL_MODULES)
+AGENT_TASK_NAMES = tuple(_AGENT_MODULES)
 DEFAULT_TASK = "invoice_extraction"  # What a reset that names no task plays.
 
 
