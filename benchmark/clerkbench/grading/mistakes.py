@@ -33,6 +33,8 @@ class MistakeKind(StrEnum):
     WRONG_ITEMS = "wrong_items", "A group does not hold exactly its own items."
     WRONG_ORDER = "wrong_order", "A scheme stands at the wrong rank."
     NOT_ELIGIBLE = "not_eligible", "The citizen cannot get a scheme that is listed."
+    GUESSED = "guessed", "A decision is right, but the answers received do not settle it."
+    IDLE_QUESTION = "idle_question", "A question is asked whose answer could change no decision."
 
 
 def missing(where: str, expected: object) -> Mistake:

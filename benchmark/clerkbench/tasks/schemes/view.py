@@ -52,14 +52,14 @@ def _definition(name: str, fact: Fact) -> str:
 
 def file_view(file: CitizenFile) -> dict[str, Any]:
     view = {name: getattr(file, name) for name in ("difficulty", "citizen_id", "name", "language", "layouts", "remark")}
-    view |= {"applied": format_date(file.applied), "holdings": file.holdings, "circular": _circular_view(file)}
+    view |= {"applied": format_date(file.applied), "holdings": file.holdings, "circular": circular_view(file)}
     if file.difficulty == "easy":
         return view | {"profile": profile(file)}
     statement, *papers = file.papers
     return view | {
         "sentences": [sentence(entry, file.language) for entry in statement.entries],
         "relatives": [_relative_sentence(relative) for relative in file.relatives],
-        "papers": [_paper_view(paper) for paper in papers],
+        "papers": [paper_view(paper) for paper in papers],
     }
 
 
@@ -79,7 +79,7 @@ def profile(file: CitizenFile) -> dict[str, Any]:
     fields["schemes_held"] = ", ".join(file.holdings) or "none"
     for place, relative in enumerate(file.relatives, 1):
         theirs = "".join(f"; {entry.fact} {str(_field(entry)).replace('True', 'yes')}" for entry in relative.entries)
-        fields[f"relative_{place}"] = _introduction(relative) + theirs
+        fields[f"relative_{place}"] = introduction(relative) + theirs
     return fields
 
 
@@ -94,17 +94,17 @@ def _field(entry: StatedFact) -> Any:
     return entry.value
 
 
-def _introduction(relative: Relative) -> str:
+def introduction(relative: Relative) -> str:
     home = "same household" if relative.resident else "lives separately"
     return f"{relative.name} ({relative.relation}, aged {relative.age}, {home})"
 
 
 def _relative_sentence(relative: Relative) -> str:
     theirs = "; ".join(sentence(entry).rstrip(".") for entry in relative.entries)
-    return f"{_introduction(relative)}{': ' if theirs else ''}{theirs}."
+    return f"{introduction(relative)}{': ' if theirs else ''}{theirs}."
 
 
-def _paper_view(paper: Paper) -> dict[str, Any]:
+def paper_view(paper: Paper) -> dict[str, Any]:
     rows = [(known_facts()[entry.fact].label, format_value(entry)) for entry in paper.entries]
     heading = {
         "kind": paper.kind,
@@ -115,7 +115,7 @@ def _paper_view(paper: Paper) -> dict[str, Any]:
     return heading | {"rows": rows}
 
 
-def _circular_view(file: CitizenFile) -> dict[str, Any] | None:
+def circular_view(file: CitizenFile) -> dict[str, Any] | None:
     if (circular := file.circular) is None:
         return None
     return {
