@@ -1,5 +1,6 @@
 """What every layer agrees on: an episode, and the grade of a reply to it."""
 
+import json
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -24,6 +25,12 @@ class Episode:
     solution: str  # JSON text of all that grading needs.
     pages: tuple[Page, ...] = ()  # Images that come before `documents` in the user message.
     twin: str | None = None  # On the scan track: the id of the text episode with the same case.
+
+    @property
+    def source(self) -> str | None:
+        """The name of the file that an imported episode was read from."""
+        source: str | None = json.loads(self.solution).get("source")
+        return source
 
     def __repr__(self) -> str:
         return f"Episode({self.id!r})"

@@ -4,11 +4,13 @@ from collections.abc import Callable, Hashable
 from decimal import Decimal
 from typing import Literal
 
+from clerkbench.grading.values.addresses import read_address
 from clerkbench.grading.values.amounts import read_amount
+from clerkbench.grading.values.currencies import is_that_currency, read_currency
 from clerkbench.grading.values.dates import read_date
 from clerkbench.grading.values.identifiers import read_account, read_bic, read_identifier, read_phone
 from clerkbench.grading.values.locales import NO_LOCALE
-from clerkbench.grading.values.names import read_name
+from clerkbench.grading.values.names import is_that_name, read_name
 from clerkbench.grading.values.states import read_state
 from clerkbench.grading.values.terms import read_terms
 from clerkbench.grading.values.text import is_absent, read_boolean, read_text
@@ -16,8 +18,9 @@ from clerkbench.grading.values.text import is_absent, read_boolean, read_text
 __all__ = ["NO_LOCALE", "ValueKind", "is_absent", "read_amount", "read_date", "read_value", "same_value"]
 
 ValueKind = Literal[
-    "amount", "date", "identifier", "account", "bic", "phone", "name", "terms", "state", "text", "boolean"
-]
+    "amount", "date", "identifier", "account", "bic", "phone", "name", "terms", "state", "text", "boolean",
+    "address", "currency",
+]  # fmt: skip
 
 _READERS: dict[ValueKind, Callable[[object, str], Hashable | None]] = {
     "amount": read_amount,
@@ -31,7 +34,11 @@ _READERS: dict[ValueKind, Callable[[object, str], Hashable | None]] = {
     "state": read_state,
     "text": read_text,
     "boolean": read_boolean,
+    "address": read_address,
+    "currency": read_currency,
 }
+# For these kinds, an answer can be right though it does not read quite as the key does.
+_LOOSER_MATCHES = {"name": is_that_name, "currency": is_that_currency}
 
 
 def read_value(kind: ValueKind, given: object, locale: str) -> Hashable | None:
@@ -47,6 +54,8 @@ def same_value(kind: ValueKind, expected: object, given: object, locale: str) ->
         expected = Decimal(expected)
     if type(given) is type(expected) and given == expected:
         return True
+    if matches := _LOOSER_MATCHES.get(kind):
+        return matches(expected, given, locale)
     read = _READERS[kind]
     value = read(given, locale)
     return value is not None and value == read(expected, locale)

@@ -17,6 +17,7 @@ _PLAIN_CHARACTERS = str.maketrans(
     | dict.fromkeys("⁰¹²³⁴⁵⁶⁷⁸⁹", "^")  # NFKC would turn a footnote mark into a digit.
     | {"٬": "'", "٫": "."}
 )
+_SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "œ": "oe", "&": " and ", "+": " and "})
 _ALREADY_PLAIN = re.compile(r"[\w./-]{1,40}+(?: [\w./-]{1,40}+){0,8}", re.ASCII)
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _WRAPPER = re.compile(r"""(\*\*?|`|"|\$(?=\\))(.+)\1|\\(?:boxed|text)\{(.+)\}""")
@@ -63,6 +64,11 @@ def without_label(text: str) -> str:
 def without_accents(text: str) -> str:
     """Only Latin accents go: the vowel signs of Devanagari are letters."""
     return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+
+
+def spelt_out(text: str) -> str:
+    """Lower-case text as a keyboard without accents or an ampersand writes it."""
+    return without_accents(text.translate(_SPELT_OUT))
 
 
 def is_absent(given: object) -> bool:

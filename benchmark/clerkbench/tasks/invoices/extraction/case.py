@@ -11,13 +11,11 @@ from clerkbench.core.task import Record, Solution
 from clerkbench.grading.values import ValueKind
 from clerkbench.tasks.invoices.arithmetic import Invoice
 from clerkbench.tasks.invoices.change_notes import ChangeNote
+from clerkbench.tasks.invoices.extraction.own import ItemList, OwnDocument, RightField, stored_if_set
 from clerkbench.tasks.invoices.office import Office
 from clerkbench.tasks.invoices.office_circular import OfficeCircular
 from clerkbench.tasks.invoices.parties import BankAccount, Firm
 from clerkbench.tasks.invoices.terms import PaymentTerms
-
-RightField = tuple[str, ValueKind, str | None]  # Its name, kind and canonical value.
-
 
 FieldKinds = Mapping[str, ValueKind]
 Due = date | PaymentTerms | Literal["standard"] | None  # A day, the terms, the standard terms, or unstated.
@@ -119,15 +117,6 @@ class PurchaseOrder(Record):
 GeneratedDocument = PlainInvoice | Statement | PurchaseOrder
 
 
-class OwnDocument(Record):
-    """One that a user imported, with its right values."""
-
-    form: Literal["own"] = "own"
-    text: str
-    fields: tuple[RightField, ...]
-    locale: str
-
-
 class ExtractionCase(Record):
     paper: Annotated[GeneratedDocument | OwnDocument, Field(discriminator="form")]
 
@@ -141,6 +130,14 @@ class ExtractionCase(Record):
 class ExtractionSolution(Solution):
     fields: tuple[RightField, ...]
     locale: str
+    lists: tuple[ItemList, ...] = stored_if_set(())
+    source: str | None = stored_if_set(None)
+    ignores_unasked: bool = stored_if_set(False)  # Set where only some of the fields are graded.
+
+    @property
+    def is_imported(self) -> bool:
+        """Only generated documents have fields with capitals in their names."""
+        return all(name == name.lower() for name, _, _ in self.fields)
 
 
 def own_case(text: str, fields: Sequence[RightField], locale: str) -> ExtractionCase:

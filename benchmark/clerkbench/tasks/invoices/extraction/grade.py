@@ -1,15 +1,58 @@
 """Grading an extraction: the share of fields that are right, where a field that was not asked for is wrong."""
 
+from collections.abc import Collection
+from statistics import fmean
+
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.grading.fields import GivenFields
+from clerkbench.grading.keys import fold_key
 from clerkbench.grading.mistakes import extra
 from clerkbench.grading.scoring import weighted_grade
 from clerkbench.tasks.invoices.extraction.case import ExtractionSolution
+from clerkbench.tasks.invoices.extraction.field_results import FieldResult, ListGrader, Verdict, compare_field
+from clerkbench.tasks.invoices.extraction.own import NOT_RECORDED, ItemList
 
 
 def grade_extraction(solution: ExtractionSolution, given: Answer) -> Grade:
+    """A list counts as one field, and earns the share of its cells that are right."""
     answer = GivenFields(given)
-    mistakes = answer.compare(solution.fields, solution.locale)
-    right = len(solution.fields) - len(mistakes)
-    mistakes += [extra(name, got) for name, got in answer.unasked(name for name, _, _ in solution.fields).items()]
-    return weighted_grade({"fields": (1, right / (right + len(mistakes)))}, mistakes)
+    graded = [field for field in solution.fields if field[2] != NOT_RECORDED]
+    mistakes = [mistake for field in graded for mistake in compare_field(field, answer, solution.locale)]
+    right = len(graded) - len(mistakes)
+    if not solution.ignores_unasked:
+        asked = [*(name for name, _, _ in solution.fields), *(items.name for items in solution.lists)]
+        mistakes += [extra(name, got) for name, got in answer.unasked(asked).items()]
+    count = right + len(mistakes)
+    parts = {"fields": (count, right / count)} if count else {}
+    recorded = [items for items in solution.lists if items.rows is not None]
+    if lists := [ListGrader(items, solution).result(answer.get(items.name)) for items in recorded]:
+        parts["line_items"] = (len(lists), fmean(map(_share_right, lists)))
+        mistakes += [mistake for result in lists for mistake in result.mistakes]
+    elif parts:
+        parts["fields"] = (1, right / count)  # A weight of 1 keeps the score at exactly that share.
+    return weighted_grade(parts, mistakes)
+
+
+def _share_right(items: FieldResult) -> float:
+    right = sum(cell.verdict == Verdict.RIGHT for cell in items.cells)
+    wrong = sum(cell.verdict not in (Verdict.RIGHT, Verdict.NOT_GRADED) for cell in items.cells)
+    wrong = max(wrong, len(items.mistakes))  # A key that was not asked for has no cell.
+    return right / (right + wrong) if wrong else 1.0
+
+
+def with_only(solution: ExtractionSolution, names: Collection[str]) -> ExtractionSolution | None:
+    """A solution that grades these fields alone, or None if it has a key for none. A list's column is LIST.COLUMN."""
+    wanted = set(map(fold_key, names))
+    fields = tuple(field for field in solution.fields if fold_key(field[0]) in wanted)
+    lists = tuple(kept for items in solution.lists if (kept := _with_columns(items, wanted)).columns)
+    if all(key == NOT_RECORDED for _, _, key in fields) and all(items.rows is None for items in lists):
+        return None
+    return solution.model_copy(update={"fields": fields, "lists": lists, "ignores_unasked": True})
+
+
+def _with_columns(items: ItemList, wanted: set[str]) -> ItemList:
+    if fold_key(items.name) in wanted:
+        return items
+    kept = [at for at, (column, _) in enumerate(items.columns) if fold_key(f"{items.name}.{column}") in wanted]
+    rows = None if items.rows is None else tuple(tuple(row[at] for at in kept) for row in items.rows)
+    return ItemList(name=items.name, columns=tuple(items.columns[at] for at in kept), rows=rows)

@@ -13,12 +13,11 @@ from clerkbench.tasks.invoices.extraction.case import (
     ExtractionSolution,
     FieldKinds,
     GeneratedDocument,
-    OwnDocument,
     PlainInvoice,
     PurchaseOrder,
-    RightField,
     Statement,
 )
+from clerkbench.tasks.invoices.extraction.own import ItemList, OwnDocument, RightField, as_given
 from clerkbench.tasks.invoices.office_circular import STANDING
 from clerkbench.tasks.invoices.terms import PaymentTerms
 
@@ -29,7 +28,7 @@ NOTE_TRAPS = {"counts": "change_note", "unagreed": "unagreed_note", "late": "lat
 def solve_case(case: ExtractionCase) -> ExtractionSolution:
     paper = case.paper
     if isinstance(paper, OwnDocument):
-        return ExtractionSolution(fields=paper.fields, locale=paper.locale)
+        return ExtractionSolution(fields=paper.fields, locale=paper.locale, lists=paper.lists, source=paper.source)
     values = right_values(paper)
     traps = _traps(paper) + [absent_trap(name) for name, value in values.items() if value is None]
     return ExtractionSolution(
@@ -43,11 +42,13 @@ def naive_answer(case: ExtractionCase) -> Answer:
     # Nothing is known of a user's document but its text: take what follows "Field name:".
     rows = (line.partition(":") for line in case.paper.text.splitlines())
     labelled = {fold_key(label): value.strip() for label, _, value in rows}
-    return {name: labelled.get(fold_key(name)) or None for name in case.kinds}
+    values = {name: labelled.get(fold_key(name)) or None for name in case.kinds}
+    return values | {items.name: [] for items in case.paper.lists}
 
 
-def as_answer(fields: Sequence[RightField]) -> Answer:
-    return {name: Decimal(value) if value and kind == "amount" else value for name, kind, value in fields}
+def as_answer(fields: Sequence[RightField], lists: Sequence[ItemList] = ()) -> Answer:
+    rows = {items.name: [as_answer(items.fields_of(row)) for row in items.rows or ()] for items in lists}
+    return {name: as_given(kind, key) for name, kind, key in fields} | rows
 
 
 def _canonical(kinds: FieldKinds, values: FieldValues) -> tuple[RightField, ...]:

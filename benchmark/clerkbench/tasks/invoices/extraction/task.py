@@ -1,10 +1,12 @@
 """invoice_extraction: read named fields from an invoice, a statement, a purchase order or a user's own document."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.task import Generated, OneCallTask
+from clerkbench.tasks.invoices.extraction.blind import commonest_values
 from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ExtractionSolution
 from clerkbench.tasks.invoices.extraction.generate import generate_case
 from clerkbench.tasks.invoices.extraction.grade import grade_extraction
@@ -28,13 +30,16 @@ class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
         return solve_case(case)
 
     def answer(self, solution: ExtractionSolution) -> Answer:
-        return as_answer(solution.fields)
+        return as_answer(solution.fields, solution.lists)
 
     def grade(self, solution: ExtractionSolution, given: Answer) -> Grade:
         return grade_extraction(solution, given)
 
     def naive(self, case: ExtractionCase) -> Answer:
         return naive_answer(case)
+
+    def blind(self, solutions: Sequence[ExtractionSolution]) -> Answer:
+        return commonest_values(solutions) if solutions and solutions[0].is_imported else super().blind(solutions)
 
 
 TASK = InvoiceExtraction()

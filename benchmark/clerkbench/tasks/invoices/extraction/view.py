@@ -8,11 +8,11 @@ from clerkbench.tasks.invoices.arithmetic import add_up
 from clerkbench.tasks.invoices.change_notes import view_notes
 from clerkbench.tasks.invoices.extraction.case import (
     ExtractionCase,
-    OwnDocument,
     PlainInvoice,
     PurchaseOrder,
     Statement,
 )
+from clerkbench.tasks.invoices.extraction.own import OwnDocument
 from clerkbench.tasks.invoices.office_circular import STANDING
 from clerkbench.tasks.invoices.printout import LabelledValue, PrintedTable, Printout
 from clerkbench.tasks.invoices.terms import PaymentTerms
@@ -24,7 +24,8 @@ def view_case(case: ExtractionCase) -> dict[str, Any]:
     paper = case.paper
     view: dict[str, Any] = {"form": paper.form, "fields": case.kinds}
     if isinstance(paper, OwnDocument):
-        return view | {"text": paper.text}
+        lists = {items.name: dict(items.columns) for items in paper.lists}
+        return view | {"text": paper.text, "lists": lists, "descriptions": paper.descriptions}
     view["standing"] = STANDING
     if isinstance(paper, PlainInvoice):
         view["sheet"] = _invoice_printout(paper)
