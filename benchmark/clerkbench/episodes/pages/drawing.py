@@ -1,0 +1,70 @@
+"""From an episode's papers to its JPEG pages, worn as its difficulty asks."""
+
+from collections.abc import Sequence
+from functools import partial
+from hashlib import sha256
+from io import BytesIO
+from random import Random
+
+from PIL.Image import Image
+
+from clerkbench.core.messages import Page
+from clerkbench.core.papers import MAX_PAGES, Paper, UnfitError
+from clerkbench.episodes.pages.typeset import typeset
+from clerkbench.episodes.pages.wear import Step, carbon, fax, fold, photo, photocopy, scan, show_through, sideways, skew
+
+JPEG_QUALITY = 45
+
+# For each difficulty and stock, the histories that a paper may have had.
+_HISTORIES: dict[str, dict[str, list[tuple[Step, ...]]]] = {
+    "easy": {"print": [(scan,)], "hand": [(scan,)], "card": [(scan,)]},
+    "medium": {
+        "print": [(fold, skew), (skew, photocopy), (fold, skew, photocopy)],
+        "hand": [(fold, skew), (fold, scan), (skew, photocopy)],
+        "card": [(skew,), (skew, photocopy)],
+    },
+    "hard": {
+        "print": [(photo,), (fold, photo), (skew, fax)],
+        "hand": [(photo,), (fold, photo), (carbon, photo), (carbon, skew)],
+        "card": [(photo,), (skew, photocopy)],
+    },
+}
+
+
+def draw_pages(papers: Sequence[Paper], difficulty: str, rng: Random) -> tuple[tuple[Page, ...], set[str]]:
+    """The pages, and a `wear:` tag for each thing that was done to them."""
+    clean = [_clean_pages(paper, rng) for paper in papers]
+    if (count := sum(map(len, clean))) > MAX_PAGES:
+        raise UnfitError(f"The papers take {count} pages, and an episode has at most {MAX_PAGES}.")
+    images, done = [], set()
+    for paper, pages in zip(papers, clean, strict=True):
+        history = rng.choice(_HISTORIES[difficulty][paper.stock])
+        done |= {step.__name__ for step in history}
+        for page in pages:
+            for step in history:
+                page = step(page, rng)
+            images.append(page)
+    if difficulty == "hard" and rng.random() < 0.5:
+        turned = rng.randrange(count)
+        images[turned] = sideways(images[turned], rng)
+        done.add("sideways")
+    if difficulty == "hard" and count > 1 and rng.random() < 0.5:
+        first, second = rng.sample(range(count), 2)
+        images[first], images[second] = images[second], images[first]
+        done.add("out_of_order")
+    return tuple(map(_as_jpeg, images)), {f"wear:{name}" for name in done}
+
+
+def _clean_pages(paper: Paper, rng: Random) -> list[Image]:
+    pages = typeset(paper, rng.randrange(10**6))
+    if paper.back:
+        pages[0] = show_through(pages[0], typeset(paper.back, rng.randrange(10**6))[0])
+    return pages
+
+
+def _as_jpeg(image: Image) -> Page:
+    file = BytesIO()
+    image.save(file, "JPEG", quality=JPEG_QUALITY, optimize=True)
+    data = file.getvalue()
+    # Unlike a lambda, a partial can be sent to another process.
+    return Page(sha256(data).hexdigest(), image.width, image.height, "image/jpeg", partial(bytes, data))
