@@ -25,6 +25,7 @@ class Episode:
     solution: str  # JSON text of all that grading needs.
     pages: tuple[Page, ...] = ()  # Images that come before `documents` in the user message.
     twin: str | None = None  # On the scan track: the id of the text episode with the same case.
+    misread: str | None = None  # On pages with marks: JSON text of the answer of a reader who ignores them.
 
     @property
     def source(self) -> str | None:

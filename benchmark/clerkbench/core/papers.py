@@ -32,6 +32,7 @@ class Paper:
     data: Mapping[str, Any]  # JSON values. The template gets them as data, so they can never be markup.
     # Decides its wear: only print is faxed, only a hand-filled book has carbon copies, and cards are not folded.
     stock: Literal["print", "hand", "card"] = "print"
+    dense: bool = False  # Its writing is near the smallest size, so it is spared the fax and the carbon.
     back: "Paper | None" = None  # Shows through the first page, faint and mirrored.
 
 

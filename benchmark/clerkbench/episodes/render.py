@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from functools import cache, partial
 from hashlib import sha256
 from pathlib import Path
+from typing import Any
 
 from jinja2 import ChoiceLoader, Environment, FileSystemLoader, PrefixLoader, StrictUndefined, nodes
 from jinja2.exceptions import TemplateError, TemplateSyntaxError
@@ -16,6 +17,7 @@ from clerkbench.core.messages import Message, Part, with_images
 from clerkbench.core.paths import expand_home, shipped
 from clerkbench.episodes.stored import case_of, check_episode
 from clerkbench.tasks import TASK_NAMES, get_task
+from clerkbench.tasks.scanned import scanned_task
 
 _BLOCKS = ("instructions", "documents")
 
@@ -34,8 +36,15 @@ class Templates:
         )
 
     def print_case(self, task: str, case: object) -> tuple[str, str]:
-        template = self.jinja.get_template(f"{task}.j2")
-        context = template.new_context(get_task(task).view(case))
+        return self._print(f"{task}.j2", get_task(task).view(case))
+
+    def print_scan(self, task: str, case: object) -> tuple[str, str]:
+        """The words that go with a scan's pages."""
+        return self._print(f"scan/{task}.j2", _scan_view(task, case))
+
+    def _print(self, file: str, view: dict[str, Any]) -> tuple[str, str]:
+        template = self.jinja.get_template(file)
+        context = template.new_context(view)
         printed: dict[str, str] = {}
 
         def set_aside(name: str, context: Context) -> Iterator[str]:
@@ -52,6 +61,11 @@ class Templates:
         if not documents:
             raise TemplateError("the user message is empty")
         return printed.get("instructions", "").strip(), documents
+
+
+def _scan_view(task: str, case: object) -> dict[str, Any]:
+    scanned = scanned_task(task)
+    return scanned.rules_view(case) | {"marks": scanned.marks}
 
 
 @cache

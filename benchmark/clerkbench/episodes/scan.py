@@ -3,26 +3,24 @@
 from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
-from importlib.util import find_spec
 from typing import Any
 
 from clerkbench.core.draw import HELD_OUT_TAG, Draw
 from clerkbench.core.episode import Episode
-from clerkbench.core.errors import InputError
+from clerkbench.core.errors import require_extra
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.papers import Papers, ScannedTask, UnfitError
 from clerkbench.core.task import TRAP_TAG
 from clerkbench.episodes.render import shipped_templates
 from clerkbench.episodes.stored import case_of, solution_of
-from clerkbench.tasks import scanned_task
+from clerkbench.tasks.scanned import scanned_task
 
 ATTEMPTS = 6  # Draws of layouts and marks, before a case is given up as unfit.
-_EXTRA = ("typst", "pypdfium2", "PIL", "fontpkg_kalam")
 
 
 def check_can_draw() -> None:
-    if not all(map(find_spec, _EXTRA)):
-        raise InputError('Drawing new pages needs the scan extra: pip install "clerkbench[scan]"')
+    for module in ("typst", "pypdfium2", "PIL", "fontpkg_kalam"):
+        require_extra("scan", module)
 
 
 def scan_of(twin: Episode, may_hold_out: bool = False) -> Episode:

@@ -38,7 +38,8 @@ def draw_pages(papers: Sequence[Paper], difficulty: str, rng: Random) -> tuple[t
         raise UnfitError(f"The papers take {count} pages, and an episode has at most {MAX_PAGES}.")
     images, done = [], set()
     for paper, pages in zip(papers, clean, strict=True):
-        history = rng.choice(_HISTORIES[difficulty][paper.stock])
+        histories = _HISTORIES[difficulty][paper.stock]
+        history = rng.choice([steps for steps in histories if not (paper.dense and {fax, carbon} & set(steps))])
         done |= {step.__name__ for step in history}
         for page in pages:
             for step in history:

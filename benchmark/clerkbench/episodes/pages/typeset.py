@@ -32,7 +32,9 @@ def paper_as_pdf(paper: Paper, seed: int) -> bytes:
     template = shipped("prompts") / "scan" / paper.template
     try:
         # PDF/A forbids the box that stands for a missing glyph, so Typst refuses to write one.
-        pdf = _compiler().compile(template, format="pdf", sys_inputs=inputs, pdf_standards="a-2b", timestamp=0, pdf_tags=False)
+        pdf = _compiler().compile(
+            template, format="pdf", sys_inputs=inputs, pdf_standards="a-2b", timestamp=0, pdf_tags=False
+        )
     except typst.TypstError as error:
         if "could not be displayed" in error.message:
             raise UnfitError(f"{paper.template}: {error.message}") from None

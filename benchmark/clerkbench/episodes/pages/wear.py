@@ -42,7 +42,9 @@ def fold(page: Image.Image, rng: Random) -> Image.Image:
 
 def photocopy(page: Image.Image, rng: Random) -> Image.Image:
     """No colour, heavier strokes, uneven toner, specks and a streak from the drum."""
-    grey = page.convert("L").filter(ImageFilter.GaussianBlur(0.45)).point(lambda value: 255 * min(1, value / 244) ** 1.6)
+    grey = (
+        page.convert("L").filter(ImageFilter.GaussianBlur(0.45)).point(lambda value: 255 * min(1, value / 244) ** 1.6)
+    )
     pen = ImageDraw.Draw(grey)
     for _ in range(rng.randint(150, 400)):  # Too small and pale to be taken for a decimal point.
         pen.point((rng.randrange(grey.width), rng.randrange(grey.height)), rng.randint(130, 200))
