@@ -93,7 +93,7 @@ def measure(options: RunOptions) -> Result:
     lines = list(ended.missing.values())
     lines += [f"{name} got no reply, so the board still shows its earlier measurement." for name in outdated.values()]
     if lines:
-        lines.append("The run is incomplete. The same command makes only the missing calls.")
+        lines.append("The run is incomplete. The same command makes the calls that are missing.")
     if ended.shard:
         say(f"This was shard {ended.shard}. An entry is scored once every shard's journal is in one folder.")
     else:

@@ -35,7 +35,7 @@ def write(out, minute, *replies, measurement="", dataset="d"):
 
 
 def texts(out):
-    journal = Journal(out, SimpleNamespace(manifest=SimpleNamespace(digest="d")))
+    journal = Journal(out, SimpleNamespace(manifest=SimpleNamespace(digest="d", origin="generated"), source=None))
     standing = journal.standing(journal.entries()).get("e", {})
     return [reply.text for reply in read_replies(standing.values())]
 
@@ -89,7 +89,7 @@ def test_a_damaged_line_is_named_and_costs_only_itself(tmp_path, caplog):
     assert "line 2, is damaged" in caplog.text
 
 
-@pytest.mark.parametrize(("first", "message"), [({"format": 2}, "Upgrade"), ({"id": "x"}, "does not start as")])
+@pytest.mark.parametrize(("first", "message"), [({"format": 3}, "Upgrade"), ({"id": "x"}, "does not start as")])
 def test_a_file_that_cannot_be_read_is_never_passed_over(tmp_path, first, message):
     write(tmp_path, 1).write_text(json.dumps(first) + "\n")
     with pytest.raises(InputError, match=message):

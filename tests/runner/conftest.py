@@ -63,7 +63,9 @@ class Bench:
         return clerkbench.run(models or model_on(route), **defaults | options)
 
     def score(self, route="direct", **options):
-        return self.run(route, **options).query("kind == 'model'").score.item()
+        """That of the newest measurement, whose entry has no suffix."""
+        models = self.run(route, **options).query("kind == 'model'")
+        return models[~models.entry.str.contains("-")].score.item()
 
     def flags(self, route="direct"):
         endpoint = ["--model", model_on(route), "--api-base", self.provider.base(route)]

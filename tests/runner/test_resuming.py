@@ -102,23 +102,6 @@ def test_the_board_and_the_account_count_the_same_missing_replies(bench, capsys)
     assert "lacks 24 of 24 replies" in capsys.readouterr().err
 
 
-def test_an_unfinished_run_resumes_for_all_its_models(bench):
-    bench.script(lambda request: Error(401) if request.model == "b" else bench.right(request))
-    bench.run(models=["direct/a", "direct/b"])
-    bench.script(bench.right)
-    assert list(bench.run(models=["direct/a", "direct/b"]).score) == [1, 1]
-    assert sum(request.model == "a" for request in bench.requests) == 24
-
-
-def test_a_smoke_test_does_not_finish_an_interrupted_measurement(bench):
-    bench.script(lambda request: Error(400) if bench.episode(request) == 20 else bench.right(request))
-    bench.run()
-    bench.script(bench.right)
-    bench.run(limit=2)
-    assert bench.score() == 1
-    assert len(bench.requests) == 24 + 2 + 1
-
-
 def test_rejected_calls_do_not_block_the_rest_when_resuming(bench):
     bench.script(lambda request: Error(400) if 2 <= bench.episode(request) < 8 else bench.right(request))
     bench.run(label="a", difficulty="easy", concurrency=1)

@@ -12,10 +12,11 @@ from clerkbench.core.terminal import count
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.importing.table_files import Row, is_blank, read_table
+from clerkbench.journal.additions import Addition, addition
 from clerkbench.journal.keys import key_without_request, made_elsewhere_id
 from clerkbench.journal.reading import Slot
 from clerkbench.journal.records import Entry, Reply, Run
-from clerkbench.journal.standing import Addition, Journal, addition
+from clerkbench.journal.standing import Journal
 from clerkbench.journal.writing import JournalWriter
 from clerkbench.leaderboards.scope import board_selection
 from clerkbench.leaderboards.text import listed

@@ -1,13 +1,15 @@
 """The journal's lines. A file holds a Run, its Replies, a Finished for each whole entry, and last a Reported."""
 
+from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from pydantic import BaseModel
 
+from clerkbench.core.messages import Message
 from clerkbench.dataset.selection import Selection
 
-FORMAT = 1
+FORMAT = 2  # Adds conversations, which a reader of format 1 would take for replies of one turn.
 
 # How a call ended. Grading turns "complete" into graded, unparseable or grader_error.
 Ending = Literal["complete", "truncated", "refused", "context_exceeded", "provider_error"]
@@ -27,6 +29,12 @@ class Entry(BaseModel):
     prompts_folder: str | None = None
     repeats: int = 1
     measurement: str = ""  # Tells apart the fresh measurements of an unlabelled custom endpoint.
+    measured: datetime | None = None  # When it began, if a newer measurement has taken its name.
+
+    @property
+    def may_change(self) -> bool:
+        """Other weights may stand behind the same name tomorrow."""
+        return self.endpoint is not None and self.label is None
 
 
 class Run(BaseModel):
@@ -46,6 +54,8 @@ class Run(BaseModel):
 
 
 class Reply(BaseModel):
+    """What one call gave: a whole try, or one turn of a conversation."""
+
     type: Literal["reply"] = "reply"
     key: str  # Hashes the whole request.
     entry: str  # The id of one of this file's entries.
@@ -65,6 +75,38 @@ class Reply(BaseModel):
     cost_usd: float | None = None
     latency_s: float | None = None
     redo: bool = False  # Replaces earlier replies with this key.
+    spoilt: str | None = None  # Why this provider_error withdraws the reply before it, which had no fair try.
+    copied_at: datetime | None = None  # When it was copied from the same request elsewhere. It was not bought again.
+    turn: int = 0
+    follows: datetime | None = None  # The `at` of the turn before, so that the turns of two tries never mix.
+    message: dict[str, Any] | None = None  # The assistant's message whole, where the request had tools.
+    continues: bool = False  # The episode has not ended with this turn.
+
+
+class Try(Reply):
+    """One try at an episode, as boards see it: its last turn, with the tokens, cost and latency of all. Not stored."""
+
+    turns: Sequence[Reply]
+
+    @classmethod
+    def of(cls, turns: Sequence[Reply]) -> "Try":
+        fields: dict[str, Any] = vars(turns[-1]) | {"turns": turns, "redo": turns[0].redo}
+        if len(turns) > 1:
+            # A request that was turned away reports no usage and costs nothing. Any other gap hides part of a total.
+            counted = [turn for turn in turns if turn.ending == "complete" or turn.input_tokens is not None]
+            for name in ("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd", "latency_s"):
+                figures = [getattr(turn, name) for turn in counted]
+                fields[name] = None if None in figures else sum(figures)
+        return cls.model_construct(**fields)
+
+    @property
+    def conversation(self) -> list[Message]:
+        """The model's messages. Tool results are not stored: replaying these gives them again."""
+        return [cast(Message, turn.message or {"role": "assistant", "content": turn.text}) for turn in self.turns]
+
+    @property
+    def to_grade(self) -> str | list[Message]:
+        return self.conversation if self.turns[0].message else self.text
 
 
 class Finished(BaseModel):

@@ -3,18 +3,14 @@
 import json
 import os
 import secrets
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Self
 
-from filelock import FileLock, Timeout
-
 from clerkbench.core.errors import InputError
-from clerkbench.core.terminal import say
 from clerkbench.journal.reading import runs_folder
-from clerkbench.journal.records import Entry, Record, Reply, Reported, Run
+from clerkbench.journal.records import Record, Reply, Reported, Run
 
 
 class JournalError(InputError):
@@ -73,24 +69,3 @@ def _line(record: Record) -> bytes:
     fields = record.model_dump(exclude_none=isinstance(record, Reply))
     # Escaped to ASCII by the standard library, because a reply may hold a lone surrogate.
     return json.dumps(fields, default=datetime.isoformat).encode() + b"\n"
-
-
-@contextmanager
-def lock_entries(out: Path, entries: Iterable[Entry], shard: str | None) -> Iterator[None]:
-    """Wait for any other process that is calling one of these models for this folder, so no reply is bought twice."""
-    folder = runs_folder(out) / ".locks"
-    part = shard.replace("/", "of") if shard else "all"
-    models = [entry for entry in entries if entry.kind == "model"]
-    with ExitStack() as held:
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-            for entry in sorted(models, key=lambda entry: entry.id):  # One order for all, or two could deadlock.
-                lock = FileLock(folder / f"{entry.id}-{part}")
-                try:
-                    held.enter_context(lock.acquire(blocking=False))
-                except Timeout:
-                    say(f"Another run is calling {entry.name} for {out}. Waiting for it to end.")
-                    held.enter_context(lock.acquire())
-        except OSError as error:
-            raise JournalError(out, error) from None
-        yield

@@ -10,7 +10,7 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.messages import Message
 from clerkbench.dataset.loading import Dataset
 from clerkbench.episodes.render import OwnPrompts, render
-from clerkbench.journal.records import Entry, Reply
+from clerkbench.journal.records import Entry, Try
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.names import find_name, matching, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries
@@ -22,7 +22,7 @@ TEMPLATES_GONE = "This entry's own templates are not at hand, so this is the dat
 class Attempt(NamedTuple):
     name: str
     entry: Entry
-    reply: Reply
+    reply: Try
     graded: GradedReply
 
 

@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from datetime import UTC
 from urllib.parse import urlsplit
 
 from clerkbench.core.errors import InputError, one_of
@@ -23,12 +24,29 @@ def display_names(entries: Sequence[Entry]) -> dict[str, Entry]:
     groups: dict[tuple[str, str | None], list[Entry]] = {}
     for entry in entries:
         groups.setdefault((one_line(entry.name), entry.prompts), []).append(entry)
+    suffixes = {}
+    for namesakes in groups.values():
+        traits = {entry.id: _traits(entry) for entry in namesakes}
+        shared = Counter(trait for own in traits.values() for trait in own)
+        dates = _dates(namesakes)
+        for entry in namesakes:
+            prompts = [f"prompts {entry.prompts[:8]}"] if entry.prompts else []
+            differences = [trait for trait in traits[entry.id] if shared[trait] < len(namesakes)]
+            suffixes[entry.id] = ", ".join(filter(None, [*prompts, *differences, dates.get(entry.id)]))
     named: dict[str, Entry] = {}
     for entry in entries:
-        prompts = [f"prompts {entry.prompts[:8]}"] if entry.prompts else []
-        suffix = ", ".join(prompts + _differences(entry, groups[one_line(entry.name), entry.prompts]))
+        suffix = suffixes[entry.id]
         named[unused(one_line(f"{entry.name} [{suffix}]" if suffix else entry.name), named)] = entry
     return named
+
+
+def _dates(namesakes: list[Entry]) -> dict[str, str]:
+    """By id, each earlier measurement's day in UTC. A day's later ones add the time, so that no name ever moves."""
+    dates: dict[str, str] = {}
+    for measured, entry_id in sorted((entry.measured, entry.id) for entry in namesakes if entry.measured):
+        day, time = measured.astimezone(UTC).isoformat(" ", "seconds")[:19].split()
+        dates[entry_id] = f"{day} {time}" if day in dates.values() else day
+    return dates
 
 
 def unused(name: str, taken: Mapping[str, object]) -> str:
@@ -36,16 +54,15 @@ def unused(name: str, taken: Mapping[str, object]) -> str:
     return next(candidate for candidate in numbered if candidate not in taken)
 
 
-def _differences(entry: Entry, namesakes: list[Entry]) -> list[str]:
-    shared = Counter(trait for namesake in namesakes for trait in _traits(namesake))
-    return [trait for trait in _traits(entry) if shared[trait] < len(namesakes)]
+def made_elsewhere(entry: Entry) -> bool:
+    return entry.id.startswith(made_elsewhere_id(entry.name))
 
 
 def _traits(entry: Entry) -> list[str]:
     traits = [entry.model, *([f"@{entry.label}"] if entry.label else [])]
     for key, value in sorted(entry.params.items()):
         traits.append(f"{key}={json.dumps(value, ensure_ascii=False, sort_keys=True)}")
-    if entry.id == made_elsewhere_id(entry.name):
+    if made_elsewhere(entry):
         traits.append("made elsewhere")
     if entry.endpoint and not entry.label:
         traits.append(f"at {urlsplit(entry.endpoint).netloc}")  # The path may hold a token.
@@ -53,15 +70,16 @@ def _traits(entry: Entry) -> list[str]:
 
 
 def matching(given: str, named: Mapping[str, Entry]) -> list[str]:
-    """The board names that `given` may mean: itself, else those with that id, name or model."""
+    """The board names that `given` may mean: itself, else the newest of those with that id, name or model."""
     if one_line(given) in named:
         return [one_line(given)]
     wanted = one_line(given).casefold()
-    return [
+    names = [
         name
         for name, entry in named.items()
         if wanted in (one_line(text).casefold() for text in (name, entry.id, entry.name, entry.model))
     ]
+    return [name for name in names if not named[name].measured] or names
 
 
 def find_name(given: str, named: Mapping[str, Entry]) -> str:

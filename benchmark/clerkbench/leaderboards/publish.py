@@ -67,13 +67,13 @@ def _write_journal(board: Board, out: Path) -> Path:
         version=latest.version,
         litellm=latest.litellm,
         started=latest.started,
-        dataset=latest.dataset,
+        dataset=board.journal.digest,
         source=_shared_source(board.scope.dataset),
         selection=board.scope.selection,
         entries=list(shared.values()),
     )
     with JournalWriter(out, run) as writer:
         for name, replies in board.journal.replies(entries, set(board.scope.positions)):
-            for reply in replies:
-                writer.append(redactor.reply(reply, shared[name]))
+            for turn in (turn for reply in replies for turn in reply.turns):
+                writer.append(redactor.reply(turn, shared[name]))
     return writer.path

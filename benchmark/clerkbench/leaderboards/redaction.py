@@ -1,5 +1,6 @@
 """What leaves a machine says nothing about it. The journal already holds no key; this withholds places and accounts."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +23,7 @@ _FOLDERS = re.compile(r"(?<![^\s/@=])(?:~|[A-Za-z]:|\.\.?)?[/\\](?:[^/\\]+[/\\])
 
 class Redactor:
     def __init__(self, journal: Journal) -> None:
-        entries = (entry for _, run in journal.files for entry in run.entries)
+        entries = (entry for file in journal.files for entry in file.run.entries)
         addresses = [urlsplit(entry.endpoint) for entry in entries if entry.endpoint]
         # A bare name such as "gpu" may well be a word of a reply.
         hosts = {host for url in addresses for host in (url.netloc, url.hostname) if host and re.search("[.:]", host)}
@@ -44,10 +45,16 @@ class Redactor:
         public: dict[str, Any] = {"error": None}
         public["text"] = "" if reply.ending == "provider_error" else self._without_hosts(reply.text)
         public["reasoning"] = reply.reasoning and self._without_hosts(reply.reasoning)
+        public["message"] = reply.message and self._message(reply.message)
         if shared.id != reply.entry:
             key = key_without_request(shared.id, reply.episode_id, reply.repeat)
             public |= {"entry": shared.id, "key": key, "served_by": None, "usage": None}
         return reply.model_copy(update=public)
+
+    def _message(self, message: dict[str, Any]) -> Any:
+        """What grading needs of it. The rest is the provider's, such as reasoning signed for one account."""
+        graded = {name: message[name] for name in ("role", "content", "tool_calls") if name in message}
+        return json.loads(self._without_hosts(json.dumps(graded)))
 
     def _setting(self, value: Any) -> Any:
         if isinstance(value, dict):

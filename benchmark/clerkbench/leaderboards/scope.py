@@ -14,6 +14,7 @@ from clerkbench.dataset.releases import choose_track
 from clerkbench.dataset.selection import Names, Selection
 from clerkbench.journal.reading import read_runs
 from clerkbench.journal.records import Run
+from clerkbench.journal.standing import made_on
 from clerkbench.leaderboards.statistics import Integers
 
 
@@ -51,7 +52,7 @@ def require_runs(out: Path) -> None:
 
 def latest_run(out: Path, dataset: Dataset | None = None) -> Run | None:
     """The run that says what the board is about. Replies made elsewhere do so only where there is no other."""
-    runs = [run for run in read_runs(out) if dataset is None or run.dataset == dataset.manifest.digest]
+    runs = [run for run in read_runs(out) if dataset is None or made_on(run, dataset)]
     return max(reversed(runs), key=lambda run: run.sets_selection, default=None)
 
 
@@ -76,7 +77,7 @@ def dataset_of(run: Run, out: Path) -> Dataset:
         dataset = open_release(run.dataset) if source is None else open_dataset(source)
     except InputError as error:
         raise InputError(f"{error} {remedy}") from None
-    if dataset.manifest.digest != run.dataset:
+    if not made_on(run, dataset):
         raise InputError(f"{dataset.folder} now holds {dataset.manifest.label}. {remedy}")
     return dataset
 

@@ -12,7 +12,7 @@ import pandas as pd
 
 from clerkbench.core.episode import Episode, Grade
 from clerkbench.episodes.grade import grade
-from clerkbench.journal.records import Entry, Reply
+from clerkbench.journal.records import Entry, Reply, Try
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.statistics import Floats
@@ -67,11 +67,11 @@ class GradedReply(NamedTuple):
         return [(clipped(m.where, 200), m.kind, shown_value(m.expected), shown_value(m.got)) for m in found]
 
 
-def grade_reply(episode: Episode, reply: Reply) -> GradedReply:
+def grade_reply(episode: Episode, reply: Try) -> GradedReply:
     if reply.ending != "complete":
         return GradedReply(reply.ending, error=reply.error)
     try:
-        graded = grade(episode, reply.text)
+        graded = grade(episode, reply.to_grade)
     except Exception as error:  # Our bug: it must cost the model nothing, and the user no other result.
         return GradedReply("grader_error", error=f"{type(error).__name__}: {error}")
     return GradedReply("graded" if graded.parsed else "unparseable", graded)
@@ -135,7 +135,7 @@ def score_entries(journal: Journal, entries: Mapping[str, Entry], scope: Scope) 
         yield Scorecard(name, entry.kind, entry, scope, *_grade_replies(replies, scope, keep))
 
 
-def _grade_replies(replies: Iterable[Reply], scope: Scope, keep: int) -> tuple[pd.DataFrame, list[Failure]]:
+def _grade_replies(replies: Iterable[Try], scope: Scope, keep: int) -> tuple[pd.DataFrame, list[Failure]]:
     turns = _turns(scope)
     rows: dict[tuple[int, int], tuple[Any, ...]] = {}
     kept: list[tuple[int, Failure]] = []  # A heap of the earliest turns.

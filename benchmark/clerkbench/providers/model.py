@@ -34,11 +34,6 @@ class Model:
     def uses_litellm(self) -> bool:
         return self.route not in ("direct", "baseline")
 
-    @property
-    def may_change(self) -> bool:
-        """Other weights may stand behind the same name tomorrow."""
-        return self.entry.endpoint is not None and self.entry.label is None
-
 
 def is_loopback(host: str | None) -> bool:
     return bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0", host or ""))

@@ -1,8 +1,8 @@
 """Carrying out a plan: the lock, the journal's file, the calls, and an account of what is missing."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
@@ -11,14 +11,18 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.terminal import count, dollars, say
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
+from clerkbench.journal.locks import lock_entries
 from clerkbench.journal.records import Entry, Finished, Run
-from clerkbench.journal.writing import JournalError, JournalWriter, lock_entries, mark_reported
+from clerkbench.journal.standing import Journal
+from clerkbench.journal.writing import JournalError, JournalWriter, mark_reported
+from clerkbench.providers.model import Model
 from clerkbench.runner.budget import Budget
 from clerkbench.runner.live import run_live
 from clerkbench.runner.plan import Plan, replan
 from clerkbench.runner.scheduler import Scheduler
 
 RESUME = "Every reply so far is stored. Run the same command again to finish."
+MOST_PASSES = 3  # A server whose name for its model changes more often than this leaves the run incomplete.
 
 
 class UnfinishedError(RuntimeError):
@@ -35,28 +39,63 @@ class EndedRun:
     shard: str | None
     entries: tuple[Entry, ...]
     missing: dict[str, str]  # An account of each entry that still lacks replies, by its id.
-    journal_path: Path
+    journal_paths: list[Path]
+    lock: ExitStack  # Held until the scores are given, so that a run that waits does not take this one for unfinished.
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
         """Give the scores in this block. Until it has ended well, the same command reuses every reply."""
-        with _saying_how_to_resume(self.out):
+        with self.lock, _saying_how_to_resume(self.out):
             yield
-            mark_reported(self.journal_path)
+            for path in self.journal_paths:
+                mark_reported(path)
 
 
 def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> EndedRun:
-    """Make the calls and store their replies."""
-    entries = tuple(planned.model.entry for planned in plan.entries)
-    with lock_entries(plan.out, entries, plan.shard):
-        plan = replan(plan)
-        with JournalWriter(plan.out, _header(plan)) as journal, _saying_how_to_resume(plan.out):
-            announce(plan)
-            missing = _make_calls(plan, journal, while_idle)
-            for entry in entries:
-                if entry.id not in missing:
-                    journal.append(Finished(entry=entry.id, report_follows=True))
-    return EndedRun(plan.out, plan.dataset, plan.selection, plan.shard, entries, missing, journal.path)
+    """Make the calls and store their replies. The lock is held until the result's `reporting` block has ended."""
+    models = [planned.model for planned in plan.entries]
+    budget = Budget(plan.options.max_cost)
+    entries: dict[str, Entry] = {}
+    missing: dict[str, str] = {}
+    paths: list[Path] = []
+    with ExitStack() as lock:
+        episodes = plan.dataset.manifest.digest, plan.selection
+        lock.enter_context(lock_entries(plan.out, [model.entry for model in models], episodes, plan.shard))
+        while models and len(paths) < MOST_PASSES:
+            plan = replan(plan, models)
+            with JournalWriter(plan.out, _header(plan)) as journal, _saying_how_to_resume(plan.out):
+                paths.append(journal.path)
+                announce(plan)
+                missing = {key: text for key, text in missing.items() if all(m.entry.id != key for m in models)}
+                missing |= _make_calls(plan, journal, budget, while_idle)
+                entries |= {planned.model.entry.id: planned.model.entry for planned in plan.entries}
+                models = _with_other_weights(plan, journal.path)
+                for entry in (model.entry for model in models):
+                    entries[entry.id] = entry
+                    missing[entry.id] = f"{entry.name}: the server keeps changing its model's name. Give a --label."
+                    say(f"{entry.name}: the server names another model than before, so this is a new measurement.")
+                for planned in plan.entries:
+                    if planned.model.entry.id not in missing:
+                        journal.append(Finished(entry=planned.model.entry.id, report_follows=True))
+        if budget.spent:
+            say(f"The calls with a known price cost at most {dollars(budget.spent)}.")
+        about = plan.out, plan.dataset, plan.selection, plan.shard
+        return EndedRun(*about, tuple(entries.values()), missing, paths, lock.pop_all())
+
+
+def _with_other_weights(plan: Plan, path: Path) -> list[Model]:
+    """The models whose new replies have shown that the stored ones, which the plan counted on, are not theirs."""
+    resumed = [planned.model for planned in plan.entries if planned.model.entry.may_change and planned.calls]
+    if not resumed:
+        return []
+    journal = Journal(plan.out, plan.dataset)
+    return [
+        replace(model, entry=newest.entry)
+        for model in resumed
+        if (newest := journal.newest(model.entry.id))
+        and newest.files[-1].path == path
+        and newest.entry.measurement != model.entry.measurement
+    ]
 
 
 def announce(plan: Plan) -> None:
@@ -84,16 +123,14 @@ def _saying_how_to_resume(out: Path) -> Iterator[None]:
         raise UnfinishedError(f"{JournalError(out, error)} {RESUME}") from None
 
 
-def _make_calls(plan: Plan, journal: JournalWriter, while_idle: Callable[[], object]) -> dict[str, str]:
+def _make_calls(plan: Plan, journal: JournalWriter, budget: Budget, while_idle: Callable[[], object]) -> dict[str, str]:
     for planned in plan.entries:
         for reply in planned.known:
             journal.append(reply)
-    budget, timeout = Budget(plan.options.max_cost), plan.options.timeout
+    timeout = plan.options.timeout
     schedulers = [Scheduler(planned, timeout, budget, journal.append) for planned in plan.entries if planned.calls]
     if schedulers:
         run_live(schedulers, timeout, while_idle)
-    if budget.spent:
-        say(f"The calls with a known price cost at most {dollars(budget.spent)}.")
     return {scheduler.model.entry.id: scheduler.account() for scheduler in schedulers if scheduler.missing}
 
 

@@ -5,20 +5,24 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import cache
+from itertools import product
 from pathlib import Path
+from typing import Any, cast
 
 from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError, one_of
-from clerkbench.core.messages import Request, text_of
+from clerkbench.core.messages import Message, Request, text_of
 from clerkbench.core.paths import expand_home
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.episodes.conversation import next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
+from clerkbench.journal.earlier_runs import EarlierRuns, Elsewhere, Redo, replies_elsewhere
 from clerkbench.journal.keys import baseline_key, request_digest, request_key
-from clerkbench.journal.reading import Slot
+from clerkbench.journal.reading import ReplyRef, Slot, read_try
 from clerkbench.journal.records import Reply
-from clerkbench.journal.standing import EarlierRuns, Journal, Redo, Standing, reusable, slots_to_redo
+from clerkbench.journal.standing import Journal, Standing
 from clerkbench.providers.model import Model
 from clerkbench.providers.resolve import resolve_model
 from clerkbench.runner.options import RunOptions
@@ -48,6 +52,18 @@ class Call:
     redo: bool  # Its reply is to replace a stored one.
     input_bytes: int
     shared_bytes: int
+    turn: int = 0
+    follows: datetime | None = None  # When the turn before it was answered.
+
+    def after(self, entry_id: str, message: Message, at: datetime) -> "Call | None":
+        """The try's next call, once the model has sent this message; None if the episode has ended."""
+        request = next_request(self.episode, [*self.request.messages, message])
+        if request is None:
+            return None
+        key = request_key(entry_id, self.repeat, request_digest(request))
+        added = sum(len(json.dumps(sent)) for sent in request.messages[len(self.request.messages) :])
+        sizes: dict[str, Any] = {"input_bytes": self.input_bytes + added, "shared_bytes": self.input_bytes}
+        return replace(self, request=request, key=key, turn=self.turn + 1, follows=at, **sizes)
 
 
 @dataclass(frozen=True)
@@ -81,26 +97,24 @@ def make_plan(options: RunOptions) -> Plan:
 
     own = OwnPrompts(options.prompts) if options.prompts else None
     models = _distinct([resolve_model(settings, own, options.repeats, dataset) for settings in options.models])
-    if shard and (unlabelled := [model.entry.name for model in models if model.may_change]):
+    if shard and (unlabelled := [model.entry.name for model in models if model.entry.may_change]):
         raise InputError(f"The shards of {unlabelled[0]} need a --label, the same in each, to make one entry.")
 
     episodes = dataset.select(selection)[part::parts]
     first_requests = _by_prefix(first_request(episode, own) for episode in episodes)
 
     out = expand_home(options.out)
-    journal = Journal(out, dataset)
-    earlier = EarlierRuns(journal, {model.entry.id for model in models}, selection, shard)
-    redo = earlier.redo(to_redo) if to_redo else None
-    models = [_with_measurement(model, earlier, redo) for model in models]
-    entries = _plan_entries(journal, models, first_requests, redo)
-    return Plan(options, out, dataset, selection, shard, redo, first_requests, entries)
+    redo = Redo(to_redo, datetime.now(UTC)) if to_redo else None
+    return replan(Plan(options, out, dataset, selection, shard, redo, first_requests, entries=()), models)
 
 
-def replan(plan: Plan) -> Plan:
-    """The same measurements, without the calls that another process has made since."""
+def replan(plan: Plan, models: Sequence[Model]) -> Plan:
+    """These models' measurements and calls, as the journal is now. Only a plan made under the lock is carried out."""
     journal = Journal(plan.out, plan.dataset)
-    models = [entry.model for entry in plan.entries]
-    return replace(plan, entries=_plan_entries(journal, models, plan.first_requests, plan.redo))
+    earlier = EarlierRuns(journal, plan.selection, plan.shard)
+    redo = earlier.redo(plan.redo, {model.entry.id for model in models}) if plan.redo else None
+    models = [_with_measurement(model, earlier, redo) for model in models]
+    return replace(plan, redo=redo, entries=_plan_entries(journal, models, plan.first_requests, redo))
 
 
 def first_request(episode: Episode, own: OwnPrompts | None = None) -> FirstRequest:
@@ -138,7 +152,7 @@ def _by_prefix(first_requests: Iterable[FirstRequest]) -> tuple[FirstRequest, ..
 
 
 def _with_measurement(model: Model, earlier: EarlierRuns, redo: Redo | None) -> Model:
-    if not model.may_change:
+    if not model.entry.may_change:
         return model
     measurement = earlier.measurement(model.entry.id, redoing=redo is not None)
     return replace(model, entry=model.entry.model_copy(update={"measurement": measurement}))
@@ -147,33 +161,65 @@ def _with_measurement(model: Model, earlier: EarlierRuns, redo: Redo | None) -> 
 def _plan_entries(
     journal: Journal, models: Sequence[Model], first_requests: Sequence[FirstRequest], redo: Redo | None
 ) -> tuple[EntryPlan, ...]:
-    standing = journal.standing(model.entry for model in models)
+    standing = journal.standing((model.entry for model in models), {first.episode.id for first in first_requests})
     return tuple(
         _plan_known_replies(model, model.known_reply, first_requests, standing[model.entry.id])
         if model.known_reply
-        else _plan_calls(model, first_requests, standing[model.entry.id], redo)
+        else _plan_calls(journal, model, first_requests, standing[model.entry.id], redo)
         for model in models
     )
 
 
 def _plan_calls(
-    model: Model, first_requests: Sequence[FirstRequest], standing: Standing, redo: Redo | None
+    journal: Journal, model: Model, first_requests: Sequence[FirstRequest], standing: Standing, redo: Redo | None
 ) -> EntryPlan:
     """Sort an entry's tries into the calls to make and those that are already answered."""
-    episodes = {first.episode.id: first.episode for first in first_requests}
-    to_redo = slots_to_redo(standing, redo, episodes) if redo else set()
-    calls, reused = [], []
-    for first in first_requests:
-        for repeat in range(model.entry.repeats):
-            slot, key = Slot(first.episode.id, repeat), request_key(model.entry.id, repeat, first.digest)
-            redone = slot in to_redo
-            if slot in standing and reusable(standing[slot], key) and not redone:
-                reused.append(standing[slot].at)
-            else:
-                calls.append(
-                    Call(first.episode, repeat, first.request, key, redone, first.input_bytes, first.shared_bytes)
-                )
-    return EntryPlan(model, tuple(calls), tuple(reused))
+    entry_id = model.entry.id
+    elsewhere = cache(lambda: replies_elsewhere(journal, model.entry))
+    calls, reused, copies = [], [], []
+    for first, repeat in product(first_requests, range(model.entry.repeats)):
+        key = request_key(entry_id, repeat, first.digest)
+        opening = Call(first.episode, repeat, first.request, key, False, first.input_bytes, first.shared_bytes)
+        stored = standing.get(Slot(first.episode.id, repeat))
+        call: Call | None
+        if stored and stored.first.key == key and stored.first.ending != "provider_error":
+            turns, call = ([], None) if stored.done else _replayed(stored, opening, entry_id)
+            if turns and call and call.turn < stored.turn + stored.continues:
+                call = opening  # A later request has changed, so the stored turns lead nowhere.
+        elif stored := _answer_elsewhere(elsewhere(), opening, first.digest):
+            turns, call = _replayed(stored, opening, entry_id)
+            copies += turns
+        else:
+            call = opening
+        if stored and redo and redo.wants(stored, first.episode):
+            call = replace(opening, redo=True)
+        if call:
+            calls.append(call)
+        elif stored:
+            reused.append(stored.at)
+    return EntryPlan(model, tuple(calls), tuple(reused), tuple(copies))
+
+
+def _answer_elsewhere(elsewhere: Sequence[Elsewhere], opening: Call, digest: str) -> ReplyRef | None:
+    """The same episode's is preferred, and then the newest, which may be a redo."""
+    found = [ref for other, by_key in elsewhere for ref in by_key.get(request_key(other, opening.repeat, digest), ())]
+    return max(found, key=lambda ref: (ref.slot.episode_id == opening.episode.id, ref.done, ref.at), default=None)
+
+
+def _replayed(stored: ReplyRef, opening: Call, entry_id: str) -> tuple[list[Reply], Call | None]:
+    """Copies of the stored turns that answer the very requests this entry would send, and the call after them."""
+    copies, call, now = [], opening, datetime.now(UTC)
+    for turn in read_try(stored).turns:
+        same_request = turn.key == request_key(turn.entry, call.repeat, request_digest(call.request))
+        if turn.ending == "provider_error" or not same_request:
+            break
+        following = call.after(entry_id, cast(Message, turn.message), turn.at) if turn.continues else None
+        ours = {"key": call.key, "entry": entry_id, "episode_id": call.episode.id, "continues": following is not None}
+        copies.append(turn.model_copy(update=ours | {"copied_at": now}))
+        if following is None:
+            return copies, None
+        call = following
+    return copies, call
 
 
 def _plan_known_replies(
@@ -185,7 +231,7 @@ def _plan_known_replies(
     for episode in (first.episode for first in first_requests):
         text = reply_to(episode)
         slot, key = Slot(episode.id, 0), baseline_key(entry_id, 0, text)
-        if slot in standing and reusable(standing[slot], key):
+        if slot in standing and standing[slot].key == key:
             reused.append(standing[slot].at)
         else:
             known.append(Reply(key=key, entry=entry_id, episode_id=episode.id, at=now, ending="complete", text=text))
