@@ -1,7 +1,8 @@
 """Intervals and paired tests for weighted means of bounded scores. docs/statistics.md explains the method.
 
-One test serves both, so an interval excludes zero exactly when its p-value is under 0.05. It uses no random
-numbers. On pass/fail scores in one cell it is Clopper and Pearson's interval and McNemar's exact test.
+The test is Gaffke's (2005), with weights and cells added. It serves both, so an interval excludes zero exactly when its
+p-value is under 0.05. It uses no random numbers. On pass/fail scores in one cell it is Clopper and Pearson's interval
+and McNemar's exact test.
 """
 
 from math import comb
@@ -29,7 +30,8 @@ class Interval(NamedTuple):
 class Design:
     """Which cell each episode was drawn in. Cells weigh the same, unless `pooled` makes episodes do so."""
 
-    def __init__(self, cells: Integers, pooled: bool = False) -> None:
+    def __init__(self, cells: Integers, pooled: bool = False, alpha: float = ALPHA) -> None:
+        self._alpha = alpha  # The chance that an interval misses.
         _, self._cells, self._sizes = np.unique(cells, return_inverse=True, return_counts=True)
         weights = np.ones(len(cells)) if pooled else 1 / self._sizes[self._cells]
         self._weights = weights / weights.sum()
@@ -56,12 +58,17 @@ class Design:
         p_values: Floats = np.minimum(1, 2 * one_sided)
         return p_values
 
+    def p_ahead(self, first: Floats, second: Floats, by: float) -> Floats:
+        """One-sided, for the claim that the true lead of `first` is at most `by`."""
+        lead = _lead(first, second)
+        return self._test(lead, np.full(len(lead), (by + 1) / 2), self._share_within_cells(lead))
+
     def _lower_bound(self, scores: Floats) -> Floats:
         within = self._share_within_cells(scores)
         bound = np.zeros(len(scores))
         for halving in range(1, _HALVINGS + 1):
             higher = bound + 0.5**halving
-            bound = np.where(self._test(scores, higher, within) <= ALPHA / 2, higher, bound)
+            bound = np.where(self._test(scores, higher, within) <= self._alpha / 2, higher, bound)
         return bound
 
     def _test(self, scores: Floats, level: Floats, within: Floats) -> Floats:
