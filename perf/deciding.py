@@ -45,9 +45,8 @@ def decide(scores, margin=0.0):
 
 
 def errors(rng, runs):
-    print(
-        "Runs that dropped a best model, with all models equal at 0.7:\n\n| Scores | 2 models | 3 | 5 | 10 |\n|---|--:|--:|--:|--:|"
-    )
+    print("Runs that dropped a best model, with all models equal at 0.7:\n")
+    print("| Scores | 2 models | 3 | 5 | 10 |\n|---|--:|--:|--:|--:|")
     worst = 0
     for shape in (pass_or_fail, partial, mixed):
         shares = [np.mean([len(decide(shape(rng, [0.7] * n))[0]) < n for _ in range(runs)]) for n in (2, 3, 5, 10)]
@@ -57,9 +56,8 @@ def errors(rng, runs):
 
 
 def savings(rng, runs):
-    print(
-        "\n| True scores | Margin | Scores | Calls made | At worst | Decided | Best dropped |\n|---|--:|---|--:|--:|--:|--:|"
-    )
+    print("\n| True scores | Margin | Scores | Calls made | At worst | Decided | Best dropped |")
+    print("|---|--:|---|--:|--:|--:|--:|")
     rows = [
         (FOUR_MODELS, 0),
         *(([0.8, round(0.8 - lead, 2)], 0) for lead in (0.2, 0.1, 0.05, 0.02, 0)),

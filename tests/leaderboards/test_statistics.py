@@ -102,13 +102,13 @@ def test_pass_k_is_counted_per_episode():
     assert pass_every_try(passes, 2) == pytest.approx([1, 0.5, 0])
 
 
-@pytest.mark.parametrize("episodes", [12, 48, 200])
+@pytest.mark.parametrize("episodes", [12, 48, 96])
 @pytest.mark.parametrize("spread", [0.3, 2, 10])
 def test_the_closed_form_agrees_with_gaffkes_test_by_monte_carlo(episodes, spread):
     rng = np.random.default_rng(episodes)
     first, second = rng.beta(spread * 0.7, spread * 0.3, (2, 1, episodes))
     # Gaffke's p-value: the chance that a uniformly random weighting of the sample, and of one 0, is at most the level.
-    means = rng.dirichlet(np.ones(episodes + 1), 40_000) @ np.append((first - second + 1) / 2, 0)
+    means = rng.dirichlet(np.ones(episodes + 1), 8_000_000 // episodes) @ np.append((first - second + 1) / 2, 0)
     for p_value, error in {0.005: 0.3, 0.025: 0.15, 0.2: 0.1}.items():  # The gamma fit loosens in the tail.
         lead = 2 * np.quantile(means, p_value) - 1
         assert one_cell(episodes).p_ahead(first, second, lead)[0] == pytest.approx(p_value, rel=error)
