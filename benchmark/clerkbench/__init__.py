@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from clerkbench.episodes.generate import generate
     from clerkbench.episodes.grade import grade
     from clerkbench.episodes.render import render
+    from clerkbench.episodes.schema import schema
 
 __all__ = [
     "Episode",
@@ -26,6 +27,7 @@ __all__ = [
     "render",
     "replies",
     "run",
+    "schema",
     "tools",
 ]
 
@@ -39,6 +41,7 @@ _HOMES = {
     "reference": "episodes.conversation",
     "render": "episodes.render",
     "run": "api",
+    "schema": "episodes.schema",
     "tools": "episodes.conversation",
     "leaderboard": "api",
     "replies": "api",

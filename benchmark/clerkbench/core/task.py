@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.messages import Tool
+from clerkbench.core.schemas import Schema
 
 TRAP_TAG = "trap:"
 
@@ -84,6 +85,10 @@ class OneCallTask(Task[CaseT, SolutionT]):
     @abstractmethod
     def naive(self, case: CaseT) -> Answer:
         """The answer of a clerk who trusts the paper."""
+
+    def schema(self, solution: SolutionT) -> Schema:
+        """The JSON Schema of the answer. It may take names and kinds from the solution, but never a value."""
+        return {"type": "object"}
 
     def blind(self, solutions: Sequence[SolutionT]) -> Answer:
         """The one answer that does best on these other cases."""

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.schemas import TEXT, Schema, list_of, object_of
 from clerkbench.core.task import CaseT, Generated, OneCallTask, Trap, UnsolvableError
 from clerkbench.grading.keys import lookup
 from clerkbench.tasks.search.case import Allocation, Assignment, FilledGroup, Puzzle
@@ -21,6 +22,7 @@ class SearchTask(OneCallTask[CaseT, Allocation]):
     kind = "search"
     solution_type = Allocation
     answer_key: ClassVar[str]
+    item_schema: ClassVar[Schema] = TEXT
     tier_sizes: ClassVar[Mapping[str, range]]
 
     @abstractmethod
@@ -65,6 +67,11 @@ class SearchTask(OneCallTask[CaseT, Allocation]):
 
     def answer(self, solution: Allocation) -> Answer:
         return {self.answer_key: {group.name: list(group.items) for group in solution.groups}}
+
+    def schema(self, solution: Allocation) -> Schema:
+        """A group that the model cannot work out gets an empty list."""
+        names = sorted(group.name for group in solution.groups)
+        return object_of({self.answer_key: object_of(dict.fromkeys(names, list_of(self.item_schema)))})
 
     def grade(self, solution: Allocation, given: Answer) -> Grade:
         return grade_groups(self.answer_key, solution, lookup(given, self.answer_key), self.read_item)

@@ -1,12 +1,13 @@
 """invoice_audit: find an invoice's errors at their root, and say what it should have come to."""
 
-from typing import Any
+from typing import Any, get_args
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.schemas import NUMBER, TEXT, Schema, choice_of, list_of, object_of
 from clerkbench.core.task import Generated, OneCallTask
 from clerkbench.tasks.invoices.audit.bill import bottom_line
-from clerkbench.tasks.invoices.audit.case import AuditCase, AuditSolution
+from clerkbench.tasks.invoices.audit.case import AuditCase, AuditSolution, FindingKind
 from clerkbench.tasks.invoices.audit.generate import generate_case
 from clerkbench.tasks.invoices.audit.grade import grade_audit
 from clerkbench.tasks.invoices.audit.solve import solve_case
@@ -30,6 +31,11 @@ class InvoiceAudit(OneCallTask[AuditCase, AuditSolution]):
 
     def answer(self, solution: AuditSolution) -> Answer:
         return {"findings": [finding.as_answer() for finding in solution.findings], **solution.amounts}
+
+    def schema(self, solution: AuditSolution) -> Schema:
+        value = {"type": ["number", "string"]}
+        finding = object_of({"where": TEXT, "kind": choice_of(get_args(FindingKind)), "correct_value": value})
+        return object_of({"findings": list_of(finding), **dict.fromkeys(solution.amounts, NUMBER)})
 
     def grade(self, solution: AuditSolution, given: Answer) -> Grade:
         return grade_audit(solution, given)

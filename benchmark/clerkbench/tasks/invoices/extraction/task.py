@@ -5,6 +5,7 @@ from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.schemas import Schema, list_of, object_of, value_or_null
 from clerkbench.core.task import Generated, OneCallTask
 from clerkbench.tasks.invoices.extraction.blind import commonest_values
 from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ExtractionSolution
@@ -31,6 +32,12 @@ class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
 
     def answer(self, solution: ExtractionSolution) -> Answer:
         return as_answer(solution.fields, solution.lists)
+
+    def schema(self, solution: ExtractionSolution) -> Schema:
+        fields = {name: value_or_null(kind) for name, kind, _ in solution.fields}
+        for items in solution.lists:
+            fields[items.name] = list_of(object_of({name: value_or_null(kind) for name, kind in items.columns}))
+        return object_of(fields)
 
     def grade(self, solution: ExtractionSolution, given: Answer) -> Grade:
         return grade_extraction(solution, given)

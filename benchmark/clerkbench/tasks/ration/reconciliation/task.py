@@ -4,6 +4,7 @@ from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.schemas import BOOLEAN, INTEGER, NUMBER, TEXT, Schema, choice_of, list_of, object_of
 from clerkbench.core.task import Generated, OneCallTask
 from clerkbench.tasks.ration.reconciliation.case import (
     Claim,
@@ -38,6 +39,19 @@ class RationReconciliation(OneCallTask[ShopDay, Reconciliation]):
     def answer(self, solution: Reconciliation) -> Answer:
         records = [record._asdict() for record in solution.records]
         return {"reconciled_records": records, **solution.stock, "fraud_ids": list(solution.fraud_ids)}
+
+    def schema(self, solution: Reconciliation) -> Schema:
+        record = {
+            "aadhaar_id": TEXT,
+            "category": choice_of(["AAY", "PHH"]),
+            "members": INTEGER,
+            "wheat_kg": NUMBER,
+            "auth_method": choice_of(["fingerprint", "iris", "otp", "manual"]),
+            "is_ghost": BOOLEAN,
+            "is_duplicate": BOOLEAN,
+        }
+        stock = dict.fromkeys(solution.stock, NUMBER)
+        return object_of({"reconciled_records": list_of(object_of(record)), **stock, "fraud_ids": list_of(TEXT)})
 
     def grade(self, solution: Reconciliation, given: Answer) -> Grade:
         return grade_reconciliation(solution, given)

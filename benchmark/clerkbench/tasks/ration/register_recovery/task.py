@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from clerkbench.core.draw import Draw
+from clerkbench.core.schemas import INTEGER
 from clerkbench.core.task import Generated, Trap
 from clerkbench.tasks import india
 from clerkbench.tasks.ration.register_recovery.case import CARD_DIGITS, STANDING_TARE_G, RegisterCase
@@ -19,6 +20,7 @@ class RegisterRecovery(SearchTask[RegisterCase]):
     description = "Rebuild the lost card column of a ration shop's sale register from the portal's totals."
     case_type = RegisterCase
     answer_key = "cards"
+    item_schema = INTEGER
     sizes = SIZES
     tier_sizes = TIER_SIZES
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.schemas import Schema, object_of, value_or_null
 from clerkbench.core.task import Trap
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
@@ -28,6 +29,9 @@ class FormFilling(SchemeTask[Form]):
 
     def answer(self, solution: Form) -> Answer:
         return {"form_data": {field.name: field.written for field in solution.fields}}
+
+    def schema(self, solution: Form) -> Schema:
+        return object_of({"form_data": object_of({f.name: value_or_null(f.kind) for f in solution.fields})})
 
     def grade(self, solution: Form, given: Answer) -> Grade:
         return grade(solution, given)

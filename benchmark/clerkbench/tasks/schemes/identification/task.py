@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.schemas import TEXT, Schema, list_of, object_of
 from clerkbench.core.task import Trap
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
@@ -28,6 +29,9 @@ class SchemeIdentification(SchemeTask[Eligibility]):
 
     def answer(self, solution: Eligibility) -> Answer:
         return {"scheme_ids": list(solution.scheme_ids)}
+
+    def schema(self, solution: Eligibility) -> Schema:
+        return object_of({"scheme_ids": list_of(TEXT)})
 
     def grade(self, solution: Eligibility, given: Answer) -> Grade:
         return grade(solution, given)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.schemas import INTEGER, NUMBER, TEXT, Schema, list_of, object_of
 from clerkbench.core.task import Trap
 from clerkbench.tasks.schemes.case import CitizenFile
 from clerkbench.tasks.schemes.facts import Facts
@@ -37,6 +38,12 @@ class SchemeRanking(SchemeTask[Ranking]):
             for rank, award in enumerate(solution.awards[:PLACES], 1)
         ]
         return {"ranked_schemes": entries}
+
+    def schema(self, solution: Ranking) -> Schema:
+        # The model must find the facts' names, so this one object is open, which no strict mode allows.
+        facts = {"type": "object", "additionalProperties": {"type": ["string", "number", "boolean"]}}
+        entry = {"scheme_id": TEXT, "rank": INTEGER, "benefit_inr": NUMBER, "reason": TEXT, "based_on": facts}
+        return object_of({"ranked_schemes": list_of(object_of(entry))})
 
     def grade(self, solution: Ranking, given: Answer) -> Grade:
         return grade(solution, given)
