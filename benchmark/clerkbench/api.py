@@ -11,7 +11,8 @@ from clerkbench.core.paths import expand_home
 from clerkbench.core.terminal import say
 from clerkbench.dataset.selection import Names
 from clerkbench.runner.config import resolve_options
-from clerkbench.runner.estimate import CostEstimate, estimate, obstacles, require_consent, summary
+from clerkbench.runner.consent import obstacles, with_consent
+from clerkbench.runner.estimate import CostEstimate, estimate, summary
 from clerkbench.runner.execute import EndedRun, announce, execute
 from clerkbench.runner.keywords import check_keywords, with_run_keywords
 from clerkbench.runner.options import RunOptions
@@ -76,9 +77,7 @@ def _approved_plan(options: RunOptions) -> Plan:
     plan = make_plan(options)
     if found := obstacles(plan):
         raise InputError("\n".join(found))
-    if not options.yes and options.max_cost is None:
-        require_consent(plan)
-    return plan
+    return with_consent(plan)
 
 
 def measure(options: RunOptions) -> Result:

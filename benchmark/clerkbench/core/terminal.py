@@ -16,6 +16,15 @@ def say(message: str, end: str = "\n") -> None:
     print(printable(message), file=sys.stderr, end=end, flush=True)
 
 
+def at_terminal() -> bool:
+    return bool(sys.stdin and sys.stdin.isatty())
+
+
+def agrees(reason: str) -> bool:
+    say(f"{reason} Go ahead? [y/N] ", end="")
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
+
+
 def count(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

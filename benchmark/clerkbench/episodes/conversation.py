@@ -86,6 +86,12 @@ def tools(episode: Episode) -> list[Tool]:
     return task.tools(case_of(episode)) if isinstance(task, AgentTask) else []
 
 
+def call_limit(episode: Episode) -> int:
+    """The most tool calls that the episode allows."""
+    task = get_task(episode.task)
+    return task.max_calls(case_of(episode)) if isinstance(task, AgentTask) else 0
+
+
 def reference(episode: Episode) -> list[Message]:
     """A whole conversation that scores 1: the prompt, the model's messages and the tools' results."""
     messages = [*render(episode), *reference_turns(episode)]

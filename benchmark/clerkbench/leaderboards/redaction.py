@@ -13,9 +13,27 @@ from clerkbench.leaderboards.scorecards import Scorecard
 
 WITHHELD = "(withheld)"
 
-_PRIVATE_PARAMETER = re.compile(
-    r"(^|_)(api_base|url|endpoint|host|proxy|headers|key|user|organization|project|metadata)(_id)?$", re.IGNORECASE
+# Any other parameter may name a person or an account, so only its name is published.
+_SAMPLING_PARAMETERS = frozenset(
+    """
+    temperature top_p top_k min_p top_a typical_p seed do_sample num_beams length_penalty stop stop_token_ids ignore_eos
+    max_tokens max_completion_tokens max_output_tokens max_new_tokens min_tokens num_predict num_ctx logprobs top_logprobs
+    frequency_penalty presence_penalty repetition_penalty repeat_penalty repeat_last_n mirostat mirostat_eta mirostat_tau
+    reasoning_effort reasoning_format thinking_budget thinking_level enable_thinking think verbosity service_tier
+    tool_choice parallel_tool_calls
+    """.split()  # noqa: SIM905
 )
+# Mappings that may hold those, and the further keys that are known in each.
+_GROUPS = {
+    "extra_body": (),
+    "options": (),
+    "chat_template_kwargs": (),
+    "thinking": ("type", "budget_tokens"),
+    "reasoning": ("effort", "enabled", "exclude", "summary"),
+    "output_config": ("effort",),
+    "response_format": ("type",),
+    "provider": ("order", "only", "allow_fallbacks", "quantizations"),  # Which of OpenRouter's back ends answered.
+}
 _ADDRESS = re.compile(r"\b\w+://\S*|\b(?:\d{1,3}(?:\.\d{1,3}){3}|localhost)(?::\d+)?")
 # The folders of a path, as in hosted_vllm//home/ann/step-900. Its last part stays, because it names the weights.
 _FOLDERS = re.compile(r"(?<![^\s/@=])(?:~|[A-Za-z]:|\.\.?)?[/\\](?:[^/\\]+[/\\])+(?=[^/\\])")
@@ -33,7 +51,8 @@ class Redactor:
         shared = []
         for number, scorecard in enumerate(scorecards):
             entry = scorecard.entry
-            public = {field: self._setting(getattr(entry, field)) for field in ("model", "name", "label", "params")}
+            public = {field: self._setting(getattr(entry, field)) for field in ("model", "name", "label")}
+            public["params"] = self._parameters(entry.params)
             if entry.endpoint or any(value != getattr(entry, field) for field, value in public.items()):
                 # An id hashes what was withheld, and would confirm a guess at it.
                 public |= {"id": short_digest(number, public, scorecard.replies["replied_at"].min()), "measurement": ""}
@@ -56,11 +75,20 @@ class Redactor:
         graded = {name: message[name] for name in ("role", "content", "tool_calls") if name in message}
         return json.loads(self._without_hosts(json.dumps(graded)))
 
+    def _parameters(self, params: dict[str, Any], also_known: Sequence[str] = ()) -> dict[str, Any]:
+        public: dict[str, Any] = {}
+        for name, value in params.items():
+            if name in _GROUPS and isinstance(value, dict):
+                public[name] = self._parameters(value, _GROUPS[name])
+            else:
+                is_switch = name in _GROUPS and isinstance(value, bool)  # As in `thinking: false`.
+                known = name in _SAMPLING_PARAMETERS or name in also_known or is_switch
+                public[name] = self._setting(value) if known else WITHHELD
+        return public
+
     def _setting(self, value: Any) -> Any:
         if isinstance(value, dict):
-            return {
-                name: WITHHELD if _PRIVATE_PARAMETER.search(name) else self._setting(v) for name, v in value.items()
-            }
+            return WITHHELD
         if isinstance(value, list):
             return [self._setting(item) for item in value]
         if isinstance(value, str):

@@ -3,6 +3,9 @@
 import asyncio
 import math
 
+CONSENT_FROM_USD = 5
+HOW_TO_AGREE = "Agree with --yes, or set a cap with --max-cost (in Python: yes=True, max_cost=)."
+
 
 class Budget:
     """--max-cost. A call's worst case is set aside before it goes out, and its real cost is booked when it ends."""

@@ -3,12 +3,9 @@
 import sys
 from dataclasses import dataclass
 
-from clerkbench.core.errors import InputError
-from clerkbench.core.terminal import count, dollars, say
+from clerkbench.core.terminal import count, dollars
 from clerkbench.providers import prices
-from clerkbench.runner.plan import EntryPlan, Plan
-
-CONSENT_FROM_USD = 5
+from clerkbench.runner.plan import EntryPlan
 
 
 @dataclass(frozen=True)
@@ -85,36 +82,3 @@ def summary(estimates: list[CostEstimate]) -> str:
     if unpriced:
         total += f", with no price known for {count(unpriced, 'model')}"
     return "\n".join([*map(str, estimates), total + "."])
-
-
-def obstacles(plan: Plan) -> list[str]:
-    """Why the calls cannot start."""
-    models = [planned.model for planned in plan.entries if planned.calls]
-    found = [f"{model.entry.name} needs a key: set {model.missing_key}." for model in models if model.missing_key]
-    if plan.options.max_cost is not None:
-        found += [
-            f"--max-cost needs a price for {model.entry.name}. Give it one in a config, in dollars per million "
-            "tokens, as in 'price: {input: 0.5, output: 1.5}', or zeros if it is free."
-            for model in models
-            if model.pricing is None
-        ]
-    return found
-
-
-def require_consent(plan: Plan) -> None:
-    estimates = [estimate(planned) for planned in plan.entries]
-    unpriced = [
-        e.model
-        for planned, e in zip(plan.entries, estimates, strict=True)
-        if planned.model.hosted and e.cost_usd_high is None
-    ]
-    high = sum(e.cost_usd_high or 0 for e in estimates)
-    if high < CONSENT_FROM_USD and not unpriced:
-        return
-    say(summary(estimates))
-    reason = f"No price is known for {', '.join(unpriced)}." if unpriced else f"This run may cost {dollars(high)}."
-    if not (sys.stdin and sys.stdin.isatty()):
-        raise InputError(f"{reason} Agree with --yes, or set a cap with --max-cost (in Python: yes=True, max_cost=).")
-    say(f"{reason} Go ahead? [y/N] ", end="")
-    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
-        raise InputError("Not agreed, so no call was made.")
