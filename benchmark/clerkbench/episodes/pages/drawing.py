@@ -65,7 +65,7 @@ def _clean_pages(paper: Paper, rng: Random) -> list[Image]:
 
 def _as_jpeg(image: Image) -> Page:
     file = BytesIO()
-    image.save(file, "JPEG", quality=JPEG_QUALITY, optimize=True)
+    image.save(file, "JPEG", quality=JPEG_QUALITY, progressive=True)
     data = file.getvalue()
     # Unlike a lambda, a partial can be sent to another process.
     return Page(sha256(data).hexdigest(), image.width, image.height, "image/jpeg", partial(bytes, data))

@@ -24,19 +24,22 @@ class ChangeNote(Record):
     ships: date | None = None
     account: BankAccount | None = None
 
-    def text(self, office: Office) -> str:
+    def change(self, office: Office) -> str:
         if self.account:
             value = office.account(self.account)
         elif self.ships:
             value = office.day_in_words(self.ships)
         else:
             value = (office.style.money if self.kind == "price" else office.style.number)(self.figure)
+        return office.phrase(f"change_{self.kind}", item=self.item, value=value)
+
+    def text(self, office: Office) -> str:
         return office.phrase(
             "change_note",
             number=self.number,
             day=office.day_in_words(self.dated),
             status=office.phrase("agreed" if self.agreed else "proposed"),
-            change=office.phrase(f"change_{self.kind}", item=self.item, value=value),
+            change=self.change(office),
         )
 
 

@@ -46,7 +46,9 @@ def with_one_changed(items: Sequence[Item], change: Callable[[Item], Item], rng:
 def miscounted(quantity: Decimal | int, rng: Random) -> Decimal:
     """Another quantity of the same sign."""
     size = abs(Decimal(quantity))
-    return rng.choice([size + step for step in (-10, -5, -2, 2, 4, 6, 10) if size + step > 0]).copy_sign(Decimal(quantity))
+    return rng.choice([size + step for step in (-10, -5, -2, 2, 4, 6, 10) if size + step > 0]).copy_sign(
+        Decimal(quantity)
+    )
 
 
 def mispriced(amount: Decimal, rng: Random) -> Decimal:

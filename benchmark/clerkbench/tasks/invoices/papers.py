@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise, zip_longest
-from os.path import commonprefix
+from itertools import pairwise, takewhile, zip_longest
+from operator import eq
 from random import Random
 from typing import Any
 from zlib import crc32
@@ -137,13 +137,17 @@ def _marked(was: str, now: str) -> Any:
     return now if was == now else corrected(was, now)
 
 
+def _shared_start(old: list[str], new: list[str]) -> int:
+    return len(list(takewhile(bool, map(eq, old, new))))
+
+
 def _marked_words(was: str, now: str) -> Any:
     """Within a phrase, only the words that differ are struck out."""
     if was == now:
         return now
     old, new = _WORDS.findall(was), _WORDS.findall(now)
-    start = len(commonprefix([old, new]))
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))
+    start = _shared_start(old, new)
+    end = _shared_start(old[start:][::-1], new[start:][::-1])
     pieces = {
         "before": new[:start],
         "was": old[start : len(old) - end],

@@ -43,7 +43,10 @@ def extraction_papers(task: OneCallTask[ExtractionCase, Any], case: ExtractionCa
     face, marks, misread = make_slips(task, case, slips, rng)
     at_face = view_case(face)["sheet"]
     if "void_copy" in marks:
-        copies = [drawing.paper(at_face, at_face, document.number, void=True), drawing.paper(right, right, document.number)]
+        copies = [
+            drawing.paper(at_face, at_face, document.number, void=True),
+            drawing.paper(right, right, document.number),
+        ]
         papers = rng.sample(copies, 2)
     else:
         papers = [drawing.paper(right, at_face, document.number)]

@@ -5,27 +5,37 @@ from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.papers import Papers, ScannedTask
 from clerkbench.core.schemas import Schema, list_of, object_of, value_or_null
-from clerkbench.core.task import Generated, OneCallTask
+from clerkbench.core.task import Generated
 from clerkbench.tasks.invoices.extraction.blind import commonest_values
 from clerkbench.tasks.invoices.extraction.case import ExtractionCase, ExtractionSolution
 from clerkbench.tasks.invoices.extraction.generate import generate_case
 from clerkbench.tasks.invoices.extraction.grade import grade_extraction
+from clerkbench.tasks.invoices.extraction.papers import MARKS, extraction_papers
 from clerkbench.tasks.invoices.extraction.solve import as_answer, naive_answer, solve_case
 from clerkbench.tasks.invoices.extraction.view import view_case
+from clerkbench.tasks.invoices.office_circular import STANDING
 
 
-class InvoiceExtraction(OneCallTask[ExtractionCase, ExtractionSolution]):
+class InvoiceExtraction(ScannedTask[ExtractionCase, ExtractionSolution]):
     name = "invoice_extraction"
     description = "Read named fields from an invoice, a billing statement or an amended purchase order."
     case_type = ExtractionCase
     solution_type = ExtractionSolution
+    marks = MARKS
 
     def generate(self, draw: Draw) -> Generated[ExtractionCase]:
         return generate_case(draw)
 
     def view(self, case: ExtractionCase) -> dict[str, Any]:
         return view_case(case)
+
+    def papers(self, case: ExtractionCase, draw: Draw) -> Papers:
+        return extraction_papers(self, case, draw)
+
+    def rules_view(self, case: ExtractionCase) -> dict[str, Any]:
+        return {"form": case.paper.form, "fields": case.kinds, "standing": STANDING}
 
     def solve(self, case: ExtractionCase) -> ExtractionSolution:
         return solve_case(case)
