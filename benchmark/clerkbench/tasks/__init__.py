@@ -19,7 +19,9 @@ _ONE_CALL_MODULES = {
     "invoice_audit": "invoices.audit.task",
     "payment_matching": "invoices.payment_matching.task",
 }
-_AGENT_MODULES: dict[str, str] = {}
+_AGENT_MODULES = {
+    "scheme_interview": "schemes.interview.task",
+}
 _MODULES = _ONE_CALL_MODULES | _AGENT_MODULES
 
 TASK_NAMES = tuple(_MODULES)

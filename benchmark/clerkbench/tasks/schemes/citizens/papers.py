@@ -26,7 +26,7 @@ def write_profile(citizen: Citizen, relevant: Collection[str]) -> Paper:
     facts = citizen.facts
     others = [name for name, fact in known_facts().items() if name in relevant and facts[name] != fact.fallback]
     names = [name for name in dict.fromkeys((*ALWAYS_ON_FILE, *others)) if facts[name] is not None and name != "age"]
-    entries = tuple(StatedFact(name, _stored(name, facts[name])) for name in names)
+    entries = tuple(plainly(name, facts[name]) for name in names)
     return Paper(kind=STATEMENT, holder=citizen.name, issued=facts["application_date"], entries=entries)
 
 
@@ -122,7 +122,7 @@ class Bundle:
             acres = rng.choice(known_facts()["land_ownership_acres"].values[1:24])
             kind, theirs = "land_record", {"land_ownership_acres": acres}
             theirs["survey_number"] = draw_number("survey_number", rng)
-        entries = tuple(StatedFact(name, _stored(name, value)) for name, value in theirs.items())
+        entries = tuple(plainly(name, value) for name, value in theirs.items())
         self.filed.append(Paper(kind=kind, holder=relative.name, issued=self._days_ago(5, 300), entries=entries))
         self.traps.add(Trap("relatives_paper", kind))
 
@@ -141,14 +141,9 @@ class Bundle:
         return Paper(kind=kind, holder=self.citizen.name, issued=issued, entries=entries, cancelled=cancelled)
 
     def _state(self, name: str, value: Any) -> StatedFact:
-        fact, wording = known_facts()[name], self.rng.getrandbits(6)
-        if value and fact.monthly and value % 600 == 0 and self.rng.randrange(3):
-            entry = StatedFact(name, value // 12, "monthly", wording)
-        elif value and fact.type == "acres" and self.rng.randrange(2):
-            entry = StatedFact(name, str(trim_zeros(value / ACRES_PER_HECTARE)), "hectares", wording)
-        else:
-            return StatedFact(name, _stored(name, value), "", wording)
-        self.traps.add(Trap(entry.unit, name))
+        entry = in_spoken_units(name, value, self.rng)
+        if entry.unit:
+            self.traps.add(Trap(entry.unit, name))
         return entry
 
     def _days_ago(self, least: int, most: int) -> date:
@@ -156,5 +151,15 @@ class Bundle:
         return applied - timedelta(self.rng.randint(least, most))
 
 
-def _stored(name: str, value: Any) -> Any:
-    return str(value) if known_facts()[name].type in ("date", "acres") else value
+def in_spoken_units(name: str, value: Any, rng: Random) -> StatedFact:
+    """Often by the month or in hectares, where the fact allows it."""
+    fact, wording = known_facts()[name], rng.getrandbits(6)
+    if value and fact.monthly and value % 600 == 0 and rng.randrange(3):
+        return StatedFact(name, value // 12, "monthly", wording)
+    if value and fact.type == "acres" and rng.randrange(2):
+        return StatedFact(name, str(trim_zeros(value / ACRES_PER_HECTARE)), "hectares", wording)
+    return plainly(name, value)._replace(wording=wording)
+
+
+def plainly(name: str, value: Any) -> StatedFact:
+    return StatedFact(name, str(value) if known_facts()[name].type in ("date", "acres") else value)
