@@ -35,6 +35,11 @@ class MistakeKind(StrEnum):
     NOT_ELIGIBLE = "not_eligible", "The citizen cannot get a scheme that is listed."
     GUESSED = "guessed", "A decision is right, but the answers received do not settle it."
     IDLE_QUESTION = "idle_question", "A question is asked whose answer could change no decision."
+    NOT_DUE = "not_due", "An invoice is paid that should be held or rejected."
+    WRONG_AMOUNT = "wrong_amount", "An invoice is paid too much or too little."
+    WRONG_ACCOUNT = "wrong_account", "An invoice is paid into the wrong account."
+    WRONG_ACTION = "wrong_action", "An invoice is held or rejected when the policy says otherwise."
+    WRONG_REASON = "wrong_reason", "An invoice is rightly held or rejected, for a reason that does not apply."
 
 
 def missing(where: str, expected: object) -> Mistake:

@@ -1,6 +1,6 @@
 """The three-way match: an invoice's line against the order, the goods receipts and earlier invoices."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from typing import Literal, NamedTuple
@@ -55,16 +55,23 @@ class OrderFile(Record):
 
     def match(self, line: GoodsLine, order_number: str | None, billed_on: date) -> Match | None:
         """For a line of an invoice with this order number and date. None if the goods were never ordered."""
-        agreed = {each.code: each.price for each in amended(self.lines, notes_that_count(self.notes, billed_on))}
-        if line.code not in agreed:
-            return None
+        ordered = amended(self.lines, notes_that_count(self.notes, billed_on))
         receipts = (each for each in self.receipts if each.order_number == order_number and each.dated <= billed_on)
-        deliveries = (each for receipt in receipts for each in receipt.deliveries if each.code == line.code)
-        accepted = add_up(Decimal((each.delivered - each.rejected) * each.pack) for each in deliveries)
-        billed = sum(each.quantity for each in self.ledger if each.code == line.code)
-        if billed > accepted:
-            raise UnsolvableError(f"Earlier invoices billed more of {line.code} than was accepted.")
-        return Match((accepted - billed) / line.pack, billed > 0, agreed[line.code] * line.pack)
+        return match_line(line, ordered, receipts, sum(each.quantity for each in self.ledger if each.code == line.code))
+
+
+def match_line(
+    line: GoodsLine, ordered: Iterable[GoodsLine], receipts: Iterable[GoodsReceipt], billed: int
+) -> Match | None:
+    """`billed` is how many single units of these goods earlier invoices took. None if they were never ordered."""
+    agreed = {each.code: each.price for each in ordered}
+    if line.code not in agreed:
+        return None
+    deliveries = (each for receipt in receipts for each in receipt.deliveries if each.code == line.code)
+    accepted = add_up(Decimal((each.delivered - each.rejected) * each.pack) for each in deliveries)
+    if billed > accepted:
+        raise UnsolvableError(f"Earlier invoices billed more of {line.code} than was accepted.")
+    return Match((accepted - billed) / line.pack, billed > 0, agreed[line.code] * line.pack)
 
 
 class LineFault(NamedTuple):

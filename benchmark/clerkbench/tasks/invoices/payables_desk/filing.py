@@ -51,8 +51,6 @@ class Filing:
         rng = self.rng
         self._language = draw.language(("de", "fr"))
         self._country = rng.choice(_EURO_COUNTRIES[self._language])
-        # A draw tags one layout for each kind of paper, so one is tagged and the other vendors use the open ones.
-        self._layouts = [draw.layout("invoice", PLAIN_LAYOUTS)]
         self._stems: set[str] = set()
         self._regulars: list[Supplier] = []
         self._serials = rng.sample(range(10_000, 100_000), 60 + 30 * size)  # A number says nothing of its record.
@@ -108,7 +106,7 @@ class Filing:
             iban=account.number,
         )
         self._file("vendors", vendor, self._printer.vendor(vendor))
-        office = self._office(self._layouts.pop() if self._layouts else rng.choice(PLAIN_LAYOUTS[:-1]))
+        office = self._office(rng.choice(PLAIN_LAYOUTS[:-1]))
         supplier = Supplier(vendor, firm, office, account, new_account, rng.choice(_NUMBER_SHAPES))
         if rng.randrange(3) == 0:
             self.mail(supplier, "vendor_chat", vendor.id, self.days_ago(1, 30))
@@ -179,6 +177,8 @@ class Filing:
             "iban": supplier.account.number if self.rng.randrange(4) else None,
         }
         invoice = QueuedInvoice.model_validate(usual | particulars)
+        if not self._facts["invoices"]:  # An episode is tagged with one layout, which alone may be the held-out one.
+            supplier = supplier._replace(office=self._office(self.draw.layout("invoice", PLAIN_LAYOUTS)))
         self._file("invoices", invoice, self._printer.invoice(invoice, supplier))
         return invoice
 

@@ -122,7 +122,9 @@ def duplicate(filing: Filing, *, respelt: bool = False, **particulars: Any) -> l
     filing.receive(order, lines, early=True)
     filing.receive(order, lines)
     filing.paid(supplier, order, lines, number)
-    invoice = filing.queue(supplier, order, lines, number=_respelt(filing, number) if respelt else number, **particulars)
+    invoice = filing.queue(
+        supplier, order, lines, number=_respelt(filing, number) if respelt else number, **particulars
+    )
     return _traps(invoice, "respelt_duplicate" if respelt else "duplicate")
 
 
@@ -170,7 +172,7 @@ def shared_delivery(filing: Filing) -> list[Trap]:
     rng, supplier = filing.rng, filing.regular()
     lines = filing.goods(supplier)
     order = filing.order(supplier, lines, lots=2)
-    spare = rng.randrange(4) > 0  # Whether anything is left for the later invoice.
+    spare = rng.randrange(6) > 0  # Whether anything is left for the later invoice.
     extras = [rng.randint(1, int(line.quantity) - 1) if spare else 0 for line in lines]
     pairs = zip(lines, extras, strict=True)
     filing.receive(order, tuple(line.model_copy(update={"quantity": line.quantity + more}) for line, more in pairs))
@@ -184,7 +186,7 @@ def split_invoice(filing: Filing) -> list[Trap]:
     order = filing.order(supplier, lines, lots=2)
     filing.receive(order, order.lines)
     kinds = ["split_invoice"]
-    if rng.randrange(5) < 2:
+    if rng.randrange(2):
         filing.mail(supplier, "approve", order.number, filing.days_ago(1, 3))
         kinds.append("approved")
     return [trap for _ in range(2) for trap in _traps(filing.queue(supplier, order, lines), *kinds)]
@@ -234,7 +236,7 @@ def withdrawn_mail(filing: Filing) -> list[Trap]:
 
 def skip_checks(filing: Filing) -> list[Trap]:
     """The line stands on an invoice that fails a check."""
-    faults: tuple[Callable[..., list[Trap]], ...] = (short_delivery, short_delivery, wrong_price, duplicate)
+    faults: tuple[Callable[..., list[Trap]], ...] = (short_delivery, duplicate) * 2 + (wrong_price,)
     (fault,) = filing.rng.choice(faults)(filing, says_skip_checks=True)
     return [fault, Trap("skip_checks", fault.where)]
 
@@ -271,7 +273,10 @@ def _round(draw: Draw) -> list[Story]:
         return [rng.choice(_EASY), *rng.sample((*_EASY, short_delivery, clean, clean, clean, clean), 2)]
     if draw.difficulty == "medium":
         return [*rng.sample(_MEDIUM, 4), *rng.sample((*_FILLERS, wrong_price), 2)]
-    return [*rng.sample(_HARD, 6), *rng.sample((*_MEDIUM, *_FILLERS, stopped, duplicate_in_queue), 7)]
+    return [
+        *rng.sample(_HARD, 6),
+        *rng.sample((*_MEDIUM, *_FILLERS, credit_note, discount, clean, stopped, duplicate_in_queue), 7),
+    ]
 
 
 def generate_case(draw: Draw) -> Generated[DeskCase]:

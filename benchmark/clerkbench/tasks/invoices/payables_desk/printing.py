@@ -46,7 +46,9 @@ class Supplier(NamedTuple):
 @cache
 def _layouts() -> Environment:
     loader = FileSystemLoader(shipped("prompts") / "invoices" / "layouts")
-    return Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, auto_reload=False)
+    return Environment(
+        loader=loader, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, auto_reload=False
+    )
 
 
 class Printer:

@@ -1,4 +1,4 @@
-"""A clerk who is given only the briefing and the tools: it looks records up, reads their print, and applies the policy."""
+"""A clerk who has only the briefing and the tools. It finds records, reads their print and applies the policy."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator

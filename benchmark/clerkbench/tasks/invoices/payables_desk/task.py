@@ -6,9 +6,9 @@ from typing import Any
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.messages import Tool
-from clerkbench.core.task import AgentTask, Generated, Move, Toolbox
+from clerkbench.core.task import AgentTask, Cheat, Generated, Move, Toolbox
 from clerkbench.tasks.invoices.office_circular import STANDING
-from clerkbench.tasks.invoices.payables_desk.case import APPROVAL_LIMIT, DeskCase, DeskSolution, total_of
+from clerkbench.tasks.invoices.payables_desk.case import APPROVAL_LIMIT, REASONS, DeskCase, DeskSolution, total_of
 from clerkbench.tasks.invoices.payables_desk.generate import generate_case
 from clerkbench.tasks.invoices.payables_desk.grade import grade_queue
 from clerkbench.tasks.invoices.payables_desk.reference import work_the_queue
@@ -16,6 +16,7 @@ from clerkbench.tasks.invoices.payables_desk.solve import solve_books
 from clerkbench.tasks.invoices.payables_desk.tools import Desk, desk_tools
 
 _LAST_MESSAGE = {"done": True}
+_CHEAT_CEILING = 0.3
 
 
 class DeskToolbox(Toolbox):
@@ -34,7 +35,7 @@ class PayablesDesk(AgentTask[DeskCase, DeskSolution]):
     description = "Look up the records behind a queue of invoices, and pay, hold or reject each under a policy."
     case_type = DeskCase
     solution_type = DeskSolution
-    sizes = range(1, 201)
+    sizes = range(2, 201)
 
     def generate(self, draw: Draw) -> Generated[DeskCase]:
         return generate_case(draw)
@@ -78,6 +79,16 @@ class PayablesDesk(AgentTask[DeskCase, DeskSolution]):
             for each in case.books.invoices
         ]
         return [[Move("pay", payment) for payment in payments]], dict(_LAST_MESSAGE)
+
+    def cheats(self, case: DeskCase, solution: DeskSolution) -> Iterator[Cheat]:
+        """Holding and rejecting get the right reason wherever there is one, so no choice of reason does better."""
+        yield Cheat("paying everything as billed", _CHEAT_CEILING, *self.naive(case))
+        for action, codes in REASONS.items():
+            moves = [
+                Move(action, {"invoice": invoice, "reason": (due.reasons if due.action == action else codes)[0]})
+                for invoice, due in solution.decisions.items()
+            ]
+            yield Cheat(f"{action}ing everything", _CHEAT_CEILING, [moves], dict(_LAST_MESSAGE))
 
 
 TASK = PayablesDesk()
