@@ -34,8 +34,14 @@ def goods(quantity=10, price="10.05"):
 
 
 def bill(place=1, days_ago=5, **changes):
-    usual = dict(id=f"Q-00{place}", vat_number="DE1", number=f"INV-2026-0{place}0", order_number="PO-1", iban="OLD")
-    usual |= dict(dated=TODAY - timedelta(days_ago), lines=goods(), terms=PaymentTerms(days=30))
+    usual = {
+        "id": f"Q-00{place}",
+        "vat_number": "DE1",
+        "number": f"INV-2026-0{place}0",
+        "order_number": "PO-1",
+        "iban": "OLD",
+    }
+    usual |= {"dated": TODAY - timedelta(days_ago), "lines": goods(), "terms": PaymentTerms(days=30)}
     return desk.QueuedInvoice(**usual | changes)
 
 
@@ -44,7 +50,7 @@ def mail(kind, about, id_="M-1", sender="boss", **more):
 
 
 def paid(number, vendor="V-1", order="PO-0"):
-    names = dict(vendor_id=vendor, vendor_name="", invoice_number=number, order_number=order)
+    names = {"vendor_id": vendor, "vendor_name": "", "invoice_number": number, "order_number": order}
     return desk.LedgerEntry(id="L-1", lines=goods(), paid_on=TODAY, amount=1, **names)
 
 
@@ -186,7 +192,7 @@ def test_pages_list_each_record_once(tools):
     listed = [row["id"] for n in range(pages) for row in tools.call("search", {"query": "", "page": n + 1})["records"]]
     assert listed == [record.id for record in case_of(episode()).records]
     assert len(set(listed)) == len(listed)
-    for page in (0, pages + 1, "two", *ODD):
+    for page in (0, pages + 1, "last", *ODD):
         with pytest.raises(ToolError):
             tools.call("search", {"query": "", "page": page})
 

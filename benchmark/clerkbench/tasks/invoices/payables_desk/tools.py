@@ -122,8 +122,7 @@ class Desk:
 
     def _queue_id(self, name: str) -> str:
         """From the id, with or without its letter, or from the number that the invoice prints."""
-        words = words_of(name)
-        by_id = self._index.by_id.get(words) or self._index.by_id.get(("q", *words))
+        by_id = self._index.by_id.get(words_of(f"Q-{name}" if name.isdecimal() else name))
         match [record for record in ([by_id] if by_id else self._index.with_number(name)) if record.kind == "invoice"]:
             case [record]:
                 return record.id
