@@ -21,6 +21,7 @@ _ONE_CALL_MODULES = {
 }
 _AGENT_MODULES = {
     "scheme_interview": "schemes.interview.task",
+    "payables_desk": "invoices.payables_desk.task",
 }
 _MODULES = _ONE_CALL_MODULES | _AGENT_MODULES
 
