@@ -3,22 +3,22 @@
 limit: 240
 
 models:
-  - gpt-4o-mini # OPENAI_API_KEY
+  - gpt-6-luna # OPENAI_API_KEY
 
-  - model: gpt-5-mini
-    name: gpt-5-mini (low effort)
+  - model: gpt-6.1-terra
+    name: gpt-6.1-terra (low effort)
     params: {reasoning_effort: low}
 
   - anthropic/claude-haiku-4-5 # ANTHROPIC_API_KEY
 
-  - model: gemini/gemini-2.5-flash # GEMINI_API_KEY
+  - model: gemini/gemini-3.5-flash-lite # GEMINI_API_KEY
     rpm: 1000 # Optional: your account's requests and tokens a minute.
     tpm: 1000000
 
   - model: deepinfra/Qwen/Qwen2.5-72B-Instruct # DEEPINFRA_API_KEY
     name: Qwen/Qwen2.5-72B-Instruct
 
-  - deepseek/deepseek-chat # DEEPSEEK_API_KEY
+  - deepseek/deepseek-flash # DEEPSEEK_API_KEY
 
   - mistral/mistral-large-latest # MISTRAL_API_KEY
 

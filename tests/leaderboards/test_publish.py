@@ -98,7 +98,28 @@ def test_nothing_about_the_machine_is_published(cli, bench, tmp_path, monkeypatc
     board = pd.read_csv(tmp_path / "shared" / "leaderboard.csv")
     assert board["model"].nunique() == 2
     assert board["model_id"].tolist() == ["direct/step-9"] * 2
-    assert json.loads(board["params"][0]) == {"user": "(withheld)", "extra_body": {"adapter": "v2", "top_k": 5}}
+    assert json.loads(board["params"][0]) == {"user": "(withheld)", "extra_body": {"adapter": "(withheld)", "top_k": 5}}
+
+
+def test_only_known_sampling_parameters_are_published_or_exported(cli, bench, tmp_path):
+    sampling = {"temperature": 0.5, "stop": ["END"], "thinking": {"type": "enabled", "budget_tokens": 2000}}
+    accounts = ["tenant_id", "user_email", "safety_identifier", "projectId", "anything_else"]
+    private = {name: "HUSH" for name in accounts} | {"account": 77889911, "tags": ["HUSH"], "think": {"by": "HUSH"}}
+    nested = {"extra_body": {"type": "HUSH", "billing": {"seed": "HUSH"}, "provider": {"order": ["a"], "org": "HUSH"}}}
+    with FakeProvider() as provider:
+        for more in ({}, {"tenant_id": "HUSH too"}):  # What differs between namesakes goes into their names.
+            params = sampling | private | nested | more
+            clerkbench.run("direct/m", api_base=provider.url, dataset=bench.dataset.source, limit=2, params=params)
+    assert cli("leaderboard", "--publish", "shared", "--hub-results", "a/b", "--every-eval-ever", "us").status == 0
+
+    for folder in ("shared", "results/exports"):
+        everything = text_under(tmp_path / folder)
+        assert "budget_tokens" in everything
+        assert "HUSH" not in everything
+        assert "77889911" not in everything
+    published = json.loads(pd.read_csv(tmp_path / "shared" / "leaderboard.csv")["params"][0])
+    assert published.items() >= sampling.items()
+    assert published["extra_body"]["provider"] == {"order": ["a"], "org": "(withheld)"}
 
 
 def test_only_the_boards_replies_are_published(cli, bench, tmp_path, episodes):

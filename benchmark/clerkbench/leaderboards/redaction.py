@@ -16,11 +16,11 @@ WITHHELD = "(withheld)"
 # Any other parameter may name a person or an account, so only its name is published.
 _SAMPLING_PARAMETERS = frozenset(
     """
-    temperature top_p top_k min_p top_a typical_p seed do_sample num_beams length_penalty stop stop_token_ids ignore_eos
-    max_tokens max_completion_tokens max_output_tokens max_new_tokens min_tokens num_predict num_ctx logprobs top_logprobs
-    frequency_penalty presence_penalty repetition_penalty repeat_penalty repeat_last_n mirostat mirostat_eta mirostat_tau
-    reasoning_effort reasoning_format thinking_budget thinking_level enable_thinking think verbosity service_tier
-    tool_choice parallel_tool_calls
+    temperature top_p top_k min_p top_a typical_p seed do_sample num_beams length_penalty logprobs top_logprobs
+    max_tokens max_completion_tokens max_output_tokens max_new_tokens min_tokens num_predict num_ctx
+    frequency_penalty presence_penalty repetition_penalty repeat_penalty repeat_last_n mirostat mirostat_eta
+    mirostat_tau reasoning_effort reasoning_format thinking_budget thinking_level enable_thinking think verbosity
+    stop stop_token_ids ignore_eos service_tier tool_choice parallel_tool_calls
     """.split()  # noqa: SIM905
 )
 # Mappings that may hold those, and the further keys that are known in each.
