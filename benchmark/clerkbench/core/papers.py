@@ -33,6 +33,7 @@ class Paper:
     # Decides its wear: only print is faxed, only a hand-filled book has carbon copies, and cards are not folded.
     stock: Literal["print", "hand", "card"] = "print"
     dense: bool = False  # Its writing is near the smallest size, so it is spared the fax and the carbon.
+    half_sheet: bool = False  # As wide as A4. Two of them share a picture if there would be too many pages.
     back: "Paper | None" = None  # Shows through the first page, faint and mirrored.
 
 

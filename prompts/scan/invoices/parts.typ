@@ -8,33 +8,39 @@
 #let rule = 0.45pt + luma(120)
 #let word(en, de, fr) = (de: de, fr: fr).at(data.language, default: en)
 
+// A short document is spread out, as a printer would spread it; a long or wide one is set close.
+#let is-short = data.rows.len() + data.totals.len() + 2 * data.notes.len() + data.facts.len() < 24
+#let is-wide = data.head.len() > 8
+#let is-slip = data.kind == "slip"
+#let air = if is-short and not is-slip { 2.5pt } else { 0pt }
+
 #let logo(size: 34pt, fill: accent, letters: white) = {
   let initials = issuer.lines.first().split(" ").slice(0, 2).map(name => name.first()).join()
   let mark = align(center + horizon, text(font: serif, weight: "bold", size: size * 0.46, fill: letters.transparentize(1%), initials))
   box(width: size, height: size, fill: fill, radius: of-house((0pt, size / 2, size / 5, (top-left: size / 2, bottom-right: size / 2))), mark)
 }
 
-#let commercial-sheet(body, ..settings) = sheet(
-  size: 9.5pt,
+#let commercial-sheet(body, size: 9.5pt, ..settings) = sheet(
+  size: size + if is-wide { 0pt } else { 0.6pt },
   margin: (x: 13mm, top: 13mm, bottom: 17mm),
   footer: text(size: 9pt, fill: luma(70))[#data.running-head #h(1fr) #page-of],
   foreground: if data.void { void-stamp },
   ..settings,
-  body,
+  { set par(spacing: 1.2em + 3 * air); body },
 )
-#let half-sheet = commercial-sheet.with(width: 210mm, height: if data.rows.len() > 11 { 200mm } else { 160mm }, margin: (x: 12mm, top: 10mm, bottom: 14mm))
+#let half-sheet = commercial-sheet.with(width: 210mm, height: if data.rows.len() > 8 { 185mm } else { 148mm }, margin: (x: 12mm, top: 10mm, bottom: 14mm))
 
 // What a form's writer filled in, or its printer printed. A second person makes the corrections on a printed one.
 #let entry(cell, salt: 0, stacked: false, typed: false) = {
-  let plain(words) = if data.by-hand and not typed { hand(words, size: 11.5pt, salt: salt) } else { words }
+  let plain(words) = if data.by-hand and not typed { hand(words, size: if is-wide { 11.5pt } else { 12.5pt }, salt: salt) } else { words }
   if type(cell) == str { plain(cell) } else if "ditto" in cell { plain("-do-") } else if "choices" in cell {
     let boxes = cell.choices.enumerate().map(((n, choice)) => box[#checkbox(n == cell.ticked, salt: salt) #h(2pt) #choice])
     boxes.join(if stacked { linebreak() } else { h(9pt) })
   } else {
     let writer = if data.by-hand { 0 } else { 1 }
     let was = struck(plain(cell.was), writer: writer, salt: salt)
-    let now = box(hand(cell.now, writer: writer, salt: salt))
-    if "before" in cell [#plain(cell.before) #was #h(2pt) #now #plain(cell.after)] else if stacked {
+    let now = box(hand(cell.now, writer: writer, size: 13pt, salt: salt))
+    if "before" in cell [#plain(cell.before) #h(2pt) #was #h(2pt) #now #plain(cell.after)] else if stacked {
       box(grid(row-gutter: 3pt, now, was))
     } else [#was #h(4pt) #now]
   }
@@ -46,13 +52,15 @@
 ]
 #let parties(list, gutter: 12pt, ..style) = grid(columns: (1fr,) * list.len(), column-gutter: gutter, ..list.map(who => party(who, ..style)))
 
+// The order of day and month is part of the stationery.
+#let fact-value(name, value) = entry(value, salt: name, typed: type(value) == str and "MM" in value)
 #let facts(label: it => it, across: 1, ..style) = grid(
   columns: (auto, if across > 1 { 1fr } else { auto }) * across,
   column-gutter: 8pt,
-  row-gutter: 6pt,
+  row-gutter: 6pt + air / 2,
   align: left + bottom,
   ..style,
-  ..data.facts.map(((name, value)) => (label(name), entry(value, salt: name))).flatten(),
+  ..data.facts.map(((name, value)) => (label(name), fact-value(name, value))).flatten(),
 )
 #let dotted-facts(across: 2) = facts(
   across: across,
@@ -72,24 +80,25 @@
   table(
     columns: range(data.head.len()).map(column => if column == 2 { 1fr } else { auto }),
     align: (column, _) => horizon + if data.figures.at(column) { right } else { left },
-    inset: inset,
+    inset: (x: inset.x + if is-wide { 0.5pt } else { 3.5pt }, y: inset.y + air),
     ..style,
     table.header(..data.head.map(name => head(heading(name)))),
     ..data.rows.enumerate().map(body-row).flatten(),
     ..(v(8pt),) * (blank-rows * data.head.len()),
   )
 })
-#let ruled(n) = calc.max(0, n - data.rows.len())
+#let ruled(n) = calc.max(0, n + (if air > 0pt { 3 } else { 0 }) - data.rows.len())
 
 #let totals(last: strong, ..style) = block(breakable: false, table(
   columns: 2,
   align: (left + horizon, right + horizon),
-  inset: (x: 5pt, y: 3.5pt),
+  inset: (x: 7pt, y: 3.5pt + air / 2),
   stroke: none,
   ..style,
   ..data.totals.enumerate().map(((n, (name, value))) => {
-    let stress = if n == data.totals.len() - 1 { last } else { it => it }
-    (stress(entry(name, salt: n, typed: true)), stress(entry(value, salt: n)))
+    let stress(applies, body) = if applies and n == data.totals.len() - 1 { last(body) } else { body }
+    let is-print = type(value) == str and not data.by-hand
+    (stress(true, entry(name, salt: n, typed: true)), stress(is-print, entry(value, salt: n)))
   }).flatten(),
 ))
 #let is-last-total(y) = y == data.totals.len() - 1

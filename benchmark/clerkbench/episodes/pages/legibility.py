@@ -26,9 +26,10 @@ class _Run(NamedTuple):
     size: float
 
 
-def check_page(page: pdfium.PdfPage, pixels_per_point: float, name: str) -> None:
+def check_page(page: pdfium.PdfPage, pixels_per_point: float, name: str, may_grow: bool = False) -> None:
+    """`may_grow`: another page may be joined on below, and then its width is its short side."""
     width, height = page.get_size()
-    shrunk = min(pixels_per_point, SHRUNK_SIDE / min(width, height))
+    shrunk = min(pixels_per_point, SHRUNK_SIDE / (width if may_grow else min(width, height)))
     runs = list(_runs(page))
 
     def unfit(run: _Run, fault: str) -> UnfitError:

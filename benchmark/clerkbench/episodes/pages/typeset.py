@@ -22,7 +22,7 @@ def typeset(paper: Paper, seed: int) -> list[Image]:
     with pdfium.PdfDocument(paper_as_pdf(paper, seed)) as document:
         images = []
         for number, page in enumerate(document, 1):
-            check_page(page, PIXELS_PER_POINT, f"{paper.template}, page {number}")
+            check_page(page, PIXELS_PER_POINT, f"{paper.template}, page {number}", paper.half_sheet)
             images.append(page.render(PIXELS_PER_POINT, rev_byteorder=True).to_pil().convert("RGB"))
         return images
 

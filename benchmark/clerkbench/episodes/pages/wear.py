@@ -21,7 +21,7 @@ def scan(page: Image.Image, rng: Random) -> Image.Image:
     """A flat-bed scan: off-white paper, and the shadow of one edge."""
     across, down = _grid(page)
     edge = rng.choice((across, 1 - across, down, 1 - down))
-    light = 1 - 0.012 * _clouds(across.shape, 5, rng) - rng.uniform(0.1, 0.3) * np.exp(-edge * 160)
+    light = 1 - rng.uniform(0.1, 0.3) * np.exp(-edge * 160)
     return _lit(_tilted(page, rng.uniform(-0.35, 0.35), "white"), light, rng.choice(_PAPERS))
 
 
@@ -51,12 +51,15 @@ def photocopy(page: Image.Image, rng: Random) -> Image.Image:
     across, _ = _grid(page)
     streak = np.exp(-np.abs(across - rng.random()) * 200)
     gutter = np.exp(-rng.choice((across, 1 - across)) * rng.uniform(60, 120))
-    return _lit(grey, 1 - 0.05 * _clouds(across.shape, 9, rng) - 0.07 * streak - 0.5 * gutter)
+    return _lit(grey, 1 - 0.022 * _clouds(across.shape, 5, rng) - 0.07 * streak - 0.5 * gutter)
 
 
 def fax(page: Image.Image, rng: Random) -> Image.Image:
     """Nearly two tones, with lines that slip sideways and a dirty sensor's hairline."""
-    pixels = np.array(page.convert("L"), np.float32)
+    sent = page.convert("L")
+    header = f"FAX {rng.randint(100, 999)} {rng.randint(1000, 9999)}      ECM  FINE      JOB {rng.randint(1, 999):03}"
+    ImageDraw.Draw(sent).text((40, 3), header, fill=0, font_size=13)  # Pillow's own font.
+    pixels = np.array(sent, np.float32)
     pixels += _numpy(rng).uniform(-22, 22, pixels.shape)
     pixels = np.clip((pixels - 95) * 2.6, 0, 255)
     for _ in range(14):
@@ -71,7 +74,7 @@ def carbon(page: Image.Image, rng: Random) -> Image.Image:
     """The book's second leaf: tinted paper, soft blue strokes and smudges."""
     grey = page.convert("L").filter(ImageFilter.GaussianBlur(0.5)).point(lambda value: 255 * (value / 255) ** 1.5)
     copy = ImageOps.colorize(grey, (28, 30, 112), rng.choice(_CARBON_PAPERS))
-    return _lit(copy, 1 - 0.1 * _clouds(_grid(page)[0].shape, 14, rng) ** 3)
+    return _lit(copy, 1 - 0.05 * _clouds(_grid(page)[0].shape, 30, rng) ** 4)
 
 
 def photo(page: Image.Image, rng: Random) -> Image.Image:
@@ -98,6 +101,13 @@ def sideways(page: Image.Image, rng: Random) -> Image.Image:
 def show_through(page: Image.Image, back: Image.Image) -> Image.Image:
     ghost = ImageOps.mirror(back.convert("L").resize(page.size)).filter(ImageFilter.GaussianBlur(0.8))
     return ImageChops.multiply(page, ghost.point(lambda value: 255 - 0.2 * (255 - value)).convert("RGB"))
+
+
+def one_above_another(upper: Image.Image, lower: Image.Image) -> Image.Image:
+    both = Image.new("RGB", (upper.width, upper.height + 3 + lower.height), "#999")
+    both.paste(upper)
+    both.paste(lower, (0, upper.height + 3))
+    return both
 
 
 def _camera(size: tuple[int, int], rng: Random) -> list[tuple[tuple[int, int, int, int], list[float]]]:

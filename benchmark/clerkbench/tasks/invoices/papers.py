@@ -30,7 +30,7 @@ _WORDS = re.compile(r"\d{1,3}(?:\s\d{3})+,\d\d|\S+")  # 1 234,50 is one word.
 class Drawing:
     """How one kind of document is drawn in one episode."""
 
-    template: str
+    layout: str
     by_hand: bool
     stamped: bool
     language: str
@@ -42,7 +42,9 @@ class Drawing:
             for was, now in zip_longest(face.table.cells, right.table.cells)
         ]
         columns = list(zip(*face.table.cells, strict=True)) or [()] * len(face.table.head)
+        kind = "sheet" if self.layout in SHEETS else "slip"
         data = {
+            "kind": kind,
             "title": right.title,
             "running-head": f"{right.title}, {reference}",
             "language": self.language,
@@ -61,18 +63,18 @@ class Drawing:
             "stamped": self.stamped,
             "void": False,
         }
-        return Paper(self.template, data | extra, "hand" if self.by_hand else "print")
+        template = f"invoices/{kind}s/{self.layout}.typ"
+        return Paper(template, data | extra, "hand" if self.by_hand else "print", half_sheet=kind == "slip")
 
 
 def choose_drawing(draw: Draw, document: str, layouts: Sequence[str], office: Office) -> Drawing:
     layout = draw.layout(document, layouts)
     worn = draw.difficulty != "easy"
-    template = f"invoices/{'sheets' if layout in SHEETS else 'slips'}/{layout}.typ"
-    return Drawing(template, worn and layout in _FORMS, worn and draw.rng.random() < 0.7, office.style.language)
+    return Drawing(layout, worn and layout in _FORMS, worn and draw.rng.random() < 0.7, office.style.language)
 
 
 def circular_paper(draw: Draw, circular: dict[str, Any], firm: Firm) -> Paper:
-    return Paper(f"invoices/circulars/{draw.layout('circular', CIRCULARS)}.typ", circular | {"firm": firm.name})
+    return Paper(f"invoices/circulars/{draw.layout('circular', CIRCULARS)}.typ", circular | {"firm": firm.name}, half_sheet=True)
 
 
 def notes_paper(

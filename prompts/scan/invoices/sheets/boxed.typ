@@ -2,9 +2,10 @@
 #import "../parts.typ": *
 #show: commercial-sheet.with(font: sans)
 #set block(spacing: 0pt)
+#set par(spacing: 0.9em)
 
-#grid(columns: (1fr, auto, 1fr), inset: (bottom: 8pt), align: horizon, [], text(size: 13pt, strong(data.title)), align(right, small-print(size: 8pt, emph(word("(Original)", "(Original)", "(Original)")))))
-#let fact((name, value)) = [#text(size: 9pt, name) \ #strong(entry(value, salt: name))]
+#grid(columns: (1fr, auto, 1fr), inset: (bottom: 8pt), align: horizon, [], text(size: 13pt, strong(data.title)), align(right, small-print(size: 8pt, emph[(Original)])))
+#let fact((name, value)) = [#text(size: 9pt, name) \ #text(weight: "bold", fact-value(name, value))]
 #table(columns: (44%, 56%), stroke: rule, inset: 0pt,
   table(columns: 1fr, inset: 5pt, stroke: (_, y) => if y > 0 { (top: rule) },
     [#text(size: 11pt, strong(issuer.lines.first())) \ #issuer.lines.slice(1).join(linebreak())], ..others.map(who => party(who, label: emph))),
