@@ -4,9 +4,11 @@ from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.papers import Papers, ScannedTask
 from clerkbench.core.schemas import BOOLEAN, INTEGER, NUMBER, TEXT, Schema, choice_of, list_of, object_of
-from clerkbench.core.task import Generated, OneCallTask
+from clerkbench.core.task import Generated
 from clerkbench.tasks.ration.reconciliation.case import (
+    STANDING_SCALE,
     Claim,
     Correction,
     Notice,
@@ -17,21 +19,30 @@ from clerkbench.tasks.ration.reconciliation.case import (
 )
 from clerkbench.tasks.ration.reconciliation.generate import generate_day
 from clerkbench.tasks.ration.reconciliation.grade import grade_reconciliation
+from clerkbench.tasks.ration.reconciliation.papers import shop_papers
 from clerkbench.tasks.ration.reconciliation.solve import reconcile
 from clerkbench.tasks.ration.reconciliation.view import view_day
 
 
-class RationReconciliation(OneCallTask[ShopDay, Reconciliation]):
+class RationReconciliation(ScannedTask[ShopDay, Reconciliation]):
     name = "ration_reconciliation"
     description = "Reconcile a ration shop's day of wheat: what each claim was due, the ghosts, and the closing stock."
     case_type = ShopDay
     solution_type = Reconciliation
+    marks = ("corrected", "cancelled_row", "void_copy", "ditto", "ticked_box", "show_through")
 
     def generate(self, draw: Draw) -> Generated[ShopDay]:
         return generate_day(draw)
 
     def view(self, case: ShopDay) -> dict[str, Any]:
         return view_day(case)
+
+    def papers(self, case: ShopDay, draw: Draw) -> Papers:
+        papers, marks, misread = shop_papers(case, draw)
+        return Papers(papers, marks, self.answer(reconcile(misread)) if marks else None)
+
+    def rules_view(self, case: ShopDay) -> dict[str, Any]:
+        return {"difficulty": case.difficulty, "standing": STANDING_SCALE}
 
     def solve(self, case: ShopDay) -> Reconciliation:
         return reconcile(case)

@@ -23,7 +23,7 @@ def view_day(case: ShopDay) -> dict[str, Any]:
         "circular": case.circular and _spell_fields(case.circular, layout),
         "shop": case.shop,
         "day": _spell_date(case.day, layout),
-        "opening_kg": _spell_number(case.opening_kg),
+        "opening_kg": spell_number(case.opening_kg),
         "roll": [_spell_fields(household, layout) for household in case.roll],
         "log": [_view_entry(case, number) for number in range(1, len(case.log) + 1)],
         "dealer_totals": case.dealer_totals and _spell_fields(case.dealer_totals, layout),
@@ -55,7 +55,7 @@ def _spell_fields(record: Record, layout: str) -> dict[str, Any]:
     shown = dict(vars(record))
     for name, value in shown.items():
         if isinstance(value, Decimal):
-            shown[name] = _spell_number(value) if value else None
+            shown[name] = spell_number(value) if value else None
         elif isinstance(value, date):
             shown[name] = _spell_date(value, layout)
     if "aadhaar" in shown:
@@ -69,7 +69,7 @@ def _spell_in_hindi(name: str) -> str:
     return name if any(word.isascii() for word in hindi.split()) else hindi
 
 
-def _spell_number(value: Decimal) -> str:
+def spell_number(value: Decimal) -> str:
     return f"{value.normalize():f}"
 
 

@@ -4,7 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.papers import Papers, ScannedTask
 from clerkbench.core.schemas import Schema, object_of, value_or_null
 from clerkbench.core.task import Trap
 from clerkbench.tasks.schemes.case import CitizenFile
@@ -12,17 +14,19 @@ from clerkbench.tasks.schemes.facts import Facts
 from clerkbench.tasks.schemes.form_filling.case import Form
 from clerkbench.tasks.schemes.form_filling.generate import FormRecipe
 from clerkbench.tasks.schemes.form_filling.grade import grade
+from clerkbench.tasks.schemes.form_filling.papers import citizen_papers
 from clerkbench.tasks.schemes.form_filling.solve import decide
 from clerkbench.tasks.schemes.form_filling.view import view
 from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
 
 
-class FormFilling(SchemeTask[Form]):
+class FormFilling(SchemeTask[Form], ScannedTask[CitizenFile, Form]):
     name = "form_filling"
     description = "Fill in a welfare scheme's application form from a citizen's file, inventing nothing."
     recipe = FormRecipe()
     solution_type = Form
+    marks = ("corrected", "cancelled_row", "void_copy", "ticked_box", "show_through")
 
     def decide(self, file: CitizenFile, schemes: Mapping[str, Scheme], facts: Facts, traps: set[Trap]) -> Form:
         return decide(file, schemes, facts, traps)
@@ -47,6 +51,15 @@ class FormFilling(SchemeTask[Form]):
 
     def view(self, case: CitizenFile) -> dict[str, Any]:
         return view(case)
+
+    def papers(self, case: CitizenFile, draw: Draw) -> Papers:
+        papers, marks, misread = citizen_papers(case, draw)
+        return Papers(papers, marks, self.answer(self.solve(misread)) if marks else None)
+
+    def rules_view(self, case: CitizenFile) -> dict[str, Any]:
+        shown = view(case)
+        benefit = {name: shown["form"][name] for name in ("scheme_id", "benefit")}
+        return {"difficulty": case.difficulty, "rulebook": shown["rulebook"], **benefit}
 
 
 TASK = FormFilling()
