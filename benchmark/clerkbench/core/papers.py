@@ -9,6 +9,7 @@ from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer
 from clerkbench.core.task import CaseT, OneCallTask, SolutionT
 
+SCAN_TRACK = "scan"
 MAX_PAGES = 8  # In one episode: some providers take no more images.
 
 Cell = str | dict[str, str]  # A value as `printed` and `written` in prompts/scan/kit.typ take it.

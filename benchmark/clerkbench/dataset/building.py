@@ -4,18 +4,21 @@ import os
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError, one_of
+from clerkbench.core.papers import SCAN_TRACK
 from clerkbench.core.parallel import in_parallel
-from clerkbench.dataset.manifest import Manifest, Origin
+from clerkbench.dataset.manifest import DEFAULT_TRACK, Manifest, Origin
 from clerkbench.dataset.releases import Release
 from clerkbench.dataset.selection import Selection, balanced_order
 from clerkbench.dataset.writing import write_dataset
-from clerkbench.episodes.generate import check_size, draw_episode
+from clerkbench.episodes.generate import check_size, draw_episode, draw_scan_episode, spare_keys
+from clerkbench.episodes.scan import check_can_draw
 from clerkbench.tasks import get_task
 
 SECRET_VARIABLE = "CLERKBENCH_SECRET"
@@ -32,19 +35,26 @@ class Series:
     numbers: range
     size: int | None = None
     secret: str | None = None
+    track: str = DEFAULT_TRACK
 
     def episode(self, number: int) -> Episode:
         # Split names hold no colon, so no secret can stand for one.
         namespace = self.split if self.secret is None else f"secret:{self.secret}"
         key = str(number) if self.split == "train" else f"{number:03}"
         draw = Draw(self.task, self.difficulty, key, namespace, self.size, may_hold_out=self.split == "test")
-        return draw_episode(draw, self.split if self.secret is None else "private")
+        name = self.split if self.secret is None else "private"
+        if self.track != SCAN_TRACK:
+            return draw_episode(draw, name)
+        # Outside training, a twin must be a numbered episode of the split. Steps of the series' length never meet.
+        step = len(self.numbers)
+        further = spare_keys(key) if self.split == "train" else (f"{n:03}" for n in count(number + step, step))
+        return draw_scan_episode(draw, name, further)
 
 
 def release_series(release: Release) -> list[Series]:
     return [
-        Series(split, task, difficulty, range(count))
-        for split, count in release.sizes.items()
+        Series(split, task, difficulty, range(size), track=release.track)
+        for split, size in release.sizes.items()
         for task in release.tasks
         for difficulty in DIFFICULTIES
     ]
@@ -86,7 +96,9 @@ def build_fresh(
     each, spare = divmod(selection.limit or release.sizes["test"] * len(cells), len(cells))
     with_one_extra = balanced_order(cells)[:spare]
     plan = [
-        Series(selection.split, *cell, range(start, start + each + (cell in with_one_extra)), size, secret)
+        Series(
+            selection.split, *cell, range(start, start + each + (cell in with_one_extra)), size, secret, release.track
+        )
         for cell in cells
     ]
     if secret is None:
@@ -95,6 +107,8 @@ def build_fresh(
 
 
 def _write(folder: Path, name: str, origin: Origin, track: str, plan: list[Series]) -> Manifest:
+    if track == SCAN_TRACK:
+        check_can_draw()
     jobs: Iterator[tuple[Series, int]] = ((series, number) for series in plan for number in series.numbers)
     total = sum(len(series.numbers) for series in plan)
     with closing(in_parallel(_row, jobs, total, "Generating")) as rows:  # A failed write stops the workers at once.

@@ -20,6 +20,7 @@ PAGE_COLUMNS = {
     IMAGES: pa.list_(pa.struct({"bytes": pa.binary(), "path": pa.string()})),
     "pages": pa.list_(pa.struct(_DESCRIPTION)),
     "twin": pa.string(),
+    "misread": pa.string(),
 }
 # Without it, Hugging Face Datasets gives each image as a dict.
 IMAGE_FEATURE = {"huggingface": '{"info": {"features": {"images": {"feature": {"_type": "Image"}, "_type": "List"}}}}'}
@@ -37,7 +38,7 @@ def page_columns(episode: Episode) -> dict[str, Any]:
             raise InputError(f"Page {number} of {episode.id} changed while the dataset was being written.")
         images.append({"bytes": data, "path": None})
     pages = [{name: getattr(page, name) for name in _DESCRIPTION} for page in episode.pages]
-    return {IMAGES: images, "pages": pages, "twin": episode.twin}
+    return {IMAGES: images, "pages": pages, "twin": episode.twin, "misread": episode.misread}
 
 
 def stored_pages(descriptions: list[dict[str, Any]], path: Path, group: int, row: int) -> tuple[Page, ...]:

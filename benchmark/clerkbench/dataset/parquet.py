@@ -67,6 +67,8 @@ def canonical(episode: Episode) -> bytes:
     if needs_page_columns(episode):
         pages = (f"{page.sha256} {page.width} {page.height} {page.media_type}" for page in episode.pages)
         texts += ["\n".join(pages), episode.twin or ""]
+    if episode.misread:
+        texts.append(episode.misread)
     return b"".join(b"%d:%b" % (len(field), field) for field in map(str.encode, texts))
 
 
@@ -134,7 +136,8 @@ def _episodes_with_pages(path: Path) -> Iterator[Episode]:
     with pq.ParquetFile(path) as file:
         for group in range(file.num_row_groups):
             for number, row in enumerate(file.read_row_group(group, columns, use_threads=False).to_pylist()):
-                yield replace(from_row(row), pages=stored_pages(row["pages"], path, group, number), twin=row["twin"])
+                pages = stored_pages(row["pages"], path, group, number)
+                yield replace(from_row(row), pages=pages, twin=row["twin"], misread=row.get("misread"))
 
 
 def rows_hash(episodes: Iterable[Episode]) -> str:

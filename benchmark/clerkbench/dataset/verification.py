@@ -4,17 +4,19 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
-from typing import NamedTuple
 
 from clerkbench.core.episode import DIFFICULTIES, Episode, Grade
 from clerkbench.core.errors import InputError
 from clerkbench.core.messages import Message
+from clerkbench.core.papers import SCAN_TRACK
 from clerkbench.core.parallel import in_parallel
 from clerkbench.core.task import UnsolvableError
+from clerkbench.dataset.check_result import CheckResult, none_of
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.manifest import UnreachableError
 from clerkbench.dataset.parquet import check_file
 from clerkbench.dataset.releases import choose_track
+from clerkbench.dataset.scan_checks import scan_checks
 from clerkbench.dataset.selection import Cell
 from clerkbench.episodes.baselines import BASELINES
 from clerkbench.episodes.cheats import cheat_scores
@@ -34,11 +36,6 @@ MIN_AGENT_CELL = 30  # A conversation is far harder to guess than an answer.
 Cells = dict[Cell, list[Episode]]
 
 
-class CheckResult(NamedTuple):
-    holds: bool | None  # None: the check does not apply.
-    found: str
-
-
 def verify(source: str | Path | None, track: str | None = None) -> Iterator[tuple[str, CheckResult]]:
     track = None if track is None else choose_track(track)  # A mistyped name is no failed check.
     try:
@@ -56,6 +53,9 @@ def verify(source: str | Path | None, track: str | None = None) -> Iterator[tupl
     yield "Empty answers score 0", empty_answers_fail(episodes)
     yield "No case occurs twice", no_case_repeats(episodes)
     yield "Search answers are unique", search_answers_are_unique(episodes)
+    if dataset.track == SCAN_TRACK:  # Its cases are the text track's, where the ceilings on guessing are checked.
+        yield from scan_checks(dataset, rows)
+        return
 
     cells: Cells = defaultdict(list)
     for split, episode in rows:
@@ -80,18 +80,18 @@ def _check_images(dataset: Dataset, rows: list[tuple[str, Episode]]) -> None:
 
 
 def right_answers_pass(episodes: Sequence[Episode]) -> CheckResult:
-    return _none_of([e.id for e in episodes if not grade(e, reference_turns(e)).passed], len(episodes))
+    return none_of([e.id for e in episodes if not grade(e, reference_turns(e)).passed], len(episodes))
 
 
 def empty_answers_fail(episodes: Sequence[Episode]) -> CheckResult:
-    return _none_of([e.id for e in episodes if grade(e, "{}").score != 0], len(episodes))
+    return none_of([e.id for e in episodes if grade(e, "{}").score != 0], len(episodes))
 
 
 def no_case_repeats(episodes: Sequence[Episode]) -> CheckResult:
     identities = [(e.id, e.case, (e.documents, e.pages)) for e in episodes]
     seen = Counter(value for identity in identities for value in identity)
     repeated = [identity[0] for identity in identities if any(seen[value] > 1 for value in identity)]
-    return _none_of(repeated, len(episodes))
+    return none_of(repeated, len(episodes))
 
 
 def search_answers_are_unique(episodes: Sequence[Episode]) -> CheckResult:
@@ -99,7 +99,7 @@ def search_answers_are_unique(episodes: Sequence[Episode]) -> CheckResult:
     if not searches:
         return CheckResult(None, "no search task")
     proofs = in_parallel(_has_only_its_answer, searches, len(searches), "Searching")
-    return _none_of([e.id for e, proved in zip(searches, proofs, strict=True) if not proved], len(searches))
+    return none_of([e.id for e, proved in zip(searches, proofs, strict=True) if not proved], len(searches))
 
 
 def _has_only_its_answer(episode: Episode) -> bool:
@@ -107,12 +107,6 @@ def _has_only_its_answer(episode: Episode) -> bool:
         return bool(get_task(episode.task).solve(case_of(episode)) == solution_of(episode))
     except UnsolvableError:
         return False
-
-
-def _none_of(failing: list[str], checked: int) -> CheckResult:
-    if failing:
-        return CheckResult(False, f"{len(failing):,} of {checked:,} fail, such as {', '.join(failing[:3])}")
-    return CheckResult(True, f"all {checked:,}")
 
 
 def blind_answers_lose(cells: Cells, dataset: Dataset) -> CheckResult:

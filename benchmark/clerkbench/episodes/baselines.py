@@ -22,6 +22,8 @@ def _oracle(_: DevEpisodes) -> Player:
 
 def _naive(_: DevEpisodes) -> Player:
     def play(episode: Episode) -> list[Message]:
+        if episode.misread:
+            return scripted_turns([], episode.misread)
         task, case = get_task(episode.task), case_of(episode)
         turns, answer = task.naive(case) if isinstance(task, AgentTask) else ([], task.naive(case))
         return scripted_turns(turns, to_json(answer))

@@ -1,19 +1,28 @@
 """From a key to an episode."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import chain, count
 from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import DIFFICULTIES, Episode
 from clerkbench.core.errors import InputError, one_of, whole_number
 from clerkbench.core.jsontext import to_json
+from clerkbench.core.papers import SCAN_TRACK, ScannedTask
 from clerkbench.core.task import TRAP_TAG, Record, Task
 from clerkbench.episodes.render import shipped_templates
+from clerkbench.episodes.scan import first_that_fits
 from clerkbench.tasks import get_task
 
 
 def generate(
-    task: str, difficulty: str, key: str | int, size: int | None = None, options: Mapping[str, str] | None = None
+    task: str,
+    difficulty: str,
+    key: str | int,
+    size: int | None = None,
+    options: Mapping[str, str] | None = None,
+    track: str | None = None,
 ) -> Episode:
     """A training episode: a pure function of its arguments, which no key can steer into `test` or `dev`."""
     chosen = get_task(str(task))
@@ -28,7 +37,22 @@ def generate(
         size=None if size is None else whole_number("size", size),
         options=options or {},
     )
+    tracks = (
+        ["agent"] if chosen.kind == "agent" else ["text", *([SCAN_TRACK] if isinstance(chosen, ScannedTask) else [])]
+    )
+    if track is not None and one_of(f"track for {chosen.name}", track, tracks) == SCAN_TRACK:
+        return draw_scan_episode(draw, "train", spare_keys(draw.key))
     return draw_episode(draw, "train")
+
+
+def spare_keys(key: str) -> Iterator[str]:
+    return (f"{key}~{number}" for number in count(1))
+
+
+def draw_scan_episode(draw: Draw, series: str, further_keys: Iterable[str]) -> Episode:
+    """The scan of this draw's text episode or, if that does not fit on paper, of the first further key's that does."""
+    twins = (draw_episode(replace(draw, key=key), series) for key in chain([draw.key], further_keys))
+    return first_that_fits(twins, draw.may_hold_out)
 
 
 def draw_episode(draw: Draw, series: str) -> Episode:

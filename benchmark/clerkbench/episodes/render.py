@@ -85,7 +85,7 @@ class OwnPrompts:
         meant = [name for name in names if not Path(name).name.startswith("_")]
         if not meant:
             raise InputError(f"There is no template in {self.folder}. Name each after its task, as TASK.j2.")
-        known = FileSystemLoader(shipped("prompts")).list_templates()
+        known = [name for name in FileSystemLoader(shipped("prompts")).list_templates() if name.endswith(".j2")]
         for name in meant:
             if name not in known:
                 close = get_close_matches(name, known, n=1)
@@ -111,13 +111,16 @@ class OwnPrompts:
 
     def print_episode(self, episode: Episode) -> tuple[str, str]:
         case = case_of(episode)
+        print_words = self._templates.print_scan if episode.twin else self._templates.print_case
         try:
-            return self._templates.print_case(episode.task, case)
+            return print_words(episode.task, case)
         except RecursionError:
             fault = f'one includes itself. To build on the shipped one, name it "shipped/{episode.task}.j2"'
         except Exception as error:  # A template is a program, and can raise anything.
             fault = str(error).rstrip(".") if isinstance(error, TemplateError) else repr(error)
-        variables = ", ".join(get_task(episode.task).view(case))
+        variables = ", ".join(_scan_view(episode.task, case) if episode.twin else get_task(episode.task).view(case))
+        if episode.twin:
+            fault += ". A scan's documents are its pages: a template needs an instructions block, and cannot print them"
         raise InputError(f"The templates in {self.folder} fail on {episode.id}: {fault}. They can use: {variables}.")
 
 

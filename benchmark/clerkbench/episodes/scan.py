@@ -1,13 +1,14 @@
 """From a text episode to its twin on the scan track: the same case and answer, with every document a picture."""
 
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import replace
 from hashlib import sha256
+from itertools import islice
 from typing import Any
 
 from clerkbench.core.draw import HELD_OUT_TAG, Draw
 from clerkbench.core.episode import Episode
-from clerkbench.core.errors import require_extra
+from clerkbench.core.errors import InputError, require_extra
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.papers import Papers, ScannedTask, UnfitError
 from clerkbench.core.task import TRAP_TAG
@@ -16,6 +17,7 @@ from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks.scanned import scanned_task
 
 ATTEMPTS = 6  # Draws of layouts and marks, before a case is given up as unfit.
+CANDIDATES = 20  # Cases, before the task is given up at that size.
 
 
 def check_can_draw() -> None:
@@ -23,13 +25,16 @@ def check_can_draw() -> None:
         require_extra("scan", module)
 
 
-def scan_of(twin: Episode, may_hold_out: bool = False) -> Episode:
-    """Raises UnfitError if no attempt gives legible pages whose marks decide the answer."""
+def first_that_fits(twins: Iterable[Episode], may_hold_out: bool) -> Episode:
+    """The scan of the first of these that can be drawn legibly, with marks that decide its answer."""
     check_can_draw()
-    for attempt in range(ATTEMPTS - 1):
-        with suppress(UnfitError):
-            return draw_scan(twin, attempt, may_hold_out)
-    return draw_scan(twin, ATTEMPTS - 1, may_hold_out)
+    for twin in islice(twins, CANDIDATES):
+        for attempt in range(ATTEMPTS):
+            try:
+                return draw_scan(twin, attempt, may_hold_out)
+            except UnfitError as error:
+                fault = error
+    raise InputError(f"None of {CANDIDATES} cases of {twin.task} could be put on paper. The last: {fault}")
 
 
 def draw_scan(twin: Episode, attempt: int, may_hold_out: bool) -> Episode:

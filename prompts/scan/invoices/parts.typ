@@ -52,8 +52,11 @@
 ]
 #let parties(list, gutter: 12pt, ..style) = grid(columns: (1fr,) * list.len(), column-gutter: gutter, ..list.map(who => party(who, ..style)))
 
+// A number with a letter O or I among its digits is stamped, in a type that tells them from 0 and 1.
 // The order of day and month is part of the stationery.
-#let fact-value(name, value) = entry(value, salt: name, typed: type(value) == str and "MM" in value)
+#let fact-value(name, value) = if type(value) == str and value.contains(regex("[OI][0-9]|[0-9][OI]")) {
+  text(font: mono, value)
+} else { entry(value, salt: name, typed: type(value) == str and "MM" in value) }
 #let facts(label: it => it, across: 1, ..style) = grid(
   columns: (auto, if across > 1 { 1fr } else { auto }) * across,
   column-gutter: 8pt,
