@@ -1,0 +1,108 @@
+"""The one judge of whether an entry's replies were a fair try. Runs and boards both ask it, so they cannot disagree.
+
+It is pure: it is shown replies, and names those that the server or the settings spoilt. A run then withdraws them in
+the journal, so that they never count and the same command calls again.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
+
+from clerkbench.core.episode import Episode
+from clerkbench.journal.records import NO_FINISH_REASON, Entry, Reply
+from clerkbench.providers.fairness.cut_prompts import cut_prompts
+from clerkbench.providers.fairness.observation import Fault, Observation, Place
+from clerkbench.providers.fairness.places import (
+    misplaced_answers,
+    misplaced_tool_calls,
+    place_of_answer,
+    place_of_tool_calls,
+)
+from clerkbench.providers.fairness.token_limits import hidden_cap, no_room_for_prompt
+
+MISPLACED = 3
+MISPLACED_WHILE_MORE_COME = 6  # A model that only slips now and then may open with three slips.
+
+
+class Watcher:
+    """Watches the replies of one entry. Each turn of a conversation is a reply."""
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry = entry
+        self._seen: dict[tuple[str, int, int], Observation] = {}
+        self._judged_at = 0  # How many replies there were at the last verdict.
+        self._answers_arrive = self._tool_calls_arrive = False  # Once true, no reply need be searched again.
+
+    def see(self, reply: Reply, episode: Episode | None) -> None:
+        if reply.ending == "provider_error" or self._entry.kind != "model":
+            return
+        answer: Place = None
+        tool_calls: Place = None
+        if reply.ending == "complete":
+            answer = "right" if self._answers_arrive else place_of_answer(reply)
+            tool_calls = "right" if self._tool_calls_arrive else place_of_tool_calls(reply, episode)
+            self._answers_arrive, self._tool_calls_arrive = answer == "right", tool_calls == "right"
+        text_prompt = episode if episode and not episode.pages and reply.turn == 0 else None
+        self._seen[reply.episode_id, reply.repeat, reply.turn] = Observation(
+            key=reply.key,
+            episode_id=reply.episode_id,
+            repeat=reply.repeat,
+            turn=reply.turn,
+            ending=reply.ending,
+            finish_reason=reply.finish_reason,
+            error=reply.error,
+            input_tokens=reply.input_tokens,
+            output_tokens=reply.output_tokens,
+            largest_cap=reply.largest_cap,
+            served_model=reply.served_model,
+            prompt_length=len(text_prompt.instructions) + len(text_prompt.documents) if text_prompt else None,
+            answer=answer,
+            tool_calls=tool_calls,
+        )
+
+    def faults(self, more_to_come: bool = False) -> list[Fault]:
+        """While more replies come it judges only as their number grows by a tenth, which keeps the work linear."""
+        if more_to_come and len(self._seen) <= self._judged_at * 1.1:
+            return []
+        self._judged_at = len(self._seen)
+        seen = list(self._seen.values())
+        enough = MISPLACED_WHILE_MORE_COME if more_to_come else MISPLACED
+        found = (
+            no_room_for_prompt(seen, self._entry),
+            cut_prompts(seen),
+            hidden_cap(seen, self._entry),
+            misplaced_answers(seen, enough),
+            misplaced_tool_calls(seen, enough),
+            _broken_off(seen),
+        )
+        return [fault for fault in found if fault]
+
+    def withdraw(self, fault: Fault, at: datetime) -> list[Reply]:
+        """Forget the spoilt replies, and give the journal's lines that take their place."""
+        return [
+            Reply(
+                key=spoilt.key,
+                entry=self._entry.id,
+                episode_id=spoilt.episode_id,
+                repeat=spoilt.repeat,
+                turn=spoilt.turn,
+                at=at,
+                ending="provider_error",
+                spoilt=fault.message,
+            )
+            for spoilt in fault.spoilt
+            if self._seen.pop((spoilt.episode_id, spoilt.repeat, spoilt.turn), None)
+        ]
+
+    def served_models(self) -> Counter[str]:
+        """How many replies named each model. More than one is worth a note, but may be no more than an alias."""
+        return Counter(seen.served_model for seen in self._seen.values() if seen.served_model)
+
+
+def _broken_off(seen: Sequence[Observation]) -> Fault | None:
+    """A reply with no finish reason was broken off, unless the server never gives one."""
+    complete = [observation for observation in seen if observation.ending == "complete"]
+    without = [observation for observation in complete if observation.finish_reason == NO_FINISH_REASON]
+    if without and any(observation.finish_reason for observation in complete):
+        return Fault("The server broke replies off, with no finish reason. Look in its log.", without, passing=True)
+    return None
