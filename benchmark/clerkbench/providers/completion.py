@@ -5,23 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from clerkbench.core.messages import Message
+from clerkbench.grading.find_answer import find_answer
 from clerkbench.journal.records import Ending
+from clerkbench.providers.endings import BAD_TOOL_CALLS, NO_FINISH_REASON, ending_of
 from clerkbench.providers.errors import CallError, failure
-
-_ENDINGS: dict[str, Ending] = {
-    "length": "truncated",
-    "max_tokens": "truncated",
-    "model_length": "truncated",
-    "model_context_window_exceeded": "context_exceeded",
-    "content_filter": "refused",
-    "refusal": "refused",
-    # The provider broke off: whatever text came is not the model's whole answer.
-    "error": "provider_error",
-    "abort": "provider_error",
-    "network_error": "provider_error",
-    "malformed_response": "provider_error",
-    "insufficient_system_resource": "provider_error",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +20,8 @@ class Completion:
     reasoning: str | None = None
     finish_reason: str | None = None
     served_by: str | None = None
+    served_model: str | None = None
+    largest_cap: int | None = None  # The most tokens that the model can write, if known and if it was cut off.
     usage: dict[str, Any] | None = None
 
     def tokens(self, *path: str) -> int | None:
@@ -54,18 +43,19 @@ class Completion:
         return self.tokens("completion_tokens_details", "reasoning_tokens")
 
 
-def read_completion(body: Any) -> Completion:
+def read_completion(body: Any, has_tools: bool = False) -> Completion:
     """Raises CallError unless the model had its say: an error is never turned into text."""
     try:
         _raise_reported(body)
         _raise_reported(choice := body["choices"][0])
-        completion = _read(body, choice, choice["message"])
+        completion = _read(body, choice, choice["message"], has_tools)
     except (AttributeError, LookupError, TypeError):
         raise CallError("transient", f"The response holds no reply: {body!r}", 200) from None
     if completion.ending == "provider_error":
         raise CallError("transient", f"The provider broke off the reply ({completion.finish_reason}).", 200)
     said = completion.text or completion.reasoning or completion.message.get("tool_calls")
-    if completion.ending == "complete" and not (said or completion.output_tokens):
+    tried_a_call = (completion.finish_reason or "").lower() in BAD_TOOL_CALLS
+    if completion.ending == "complete" and not (said or tried_a_call or completion.output_tokens):
         raise CallError("transient", "The response is empty.", 200)
     return completion
 
@@ -76,21 +66,22 @@ def _raise_reported(part: Any) -> None:
         raise failure(int(code) if len(code) == 3 and code.isdecimal() else 200, json.dumps(error, default=str))
 
 
-def _read(body: Any, choice: Any, message: Any) -> Completion:
-    mapped = choice.get("finish_reason")
-    native = choice.get("native_finish_reason") or mapped
-    ending = _ENDINGS.get(str(native).lower()) or _ENDINGS.get(str(mapped).lower(), "complete")
-    refusal = _text(message.get("refusal"))
-    reasoning = message.get("reasoning_content") or message.get("reasoning")
+def _read(body: Any, choice: Any, message: Any, has_tools: bool) -> Completion:
+    finish_reason, native_reason = choice.get("finish_reason"), choice.get("native_finish_reason")
+    content = message.get("content")
+    refusal = _text(message.get("refusal")) or _parts(content, "refusal")
+    reasoning = message.get("reasoning_content") or message.get("reasoning") or _parts(content, "thinking") or None
+    text = _text(content) if has_tools else _with_arguments(_text(content), message)
     usage = body.get("usage")
     served_by = (body.get("provider"), body.get("model"), body.get("system_fingerprint"))
     return Completion(
-        ending="refused" if refusal else ending,
+        ending="refused" if refusal else ending_of(finish_reason, native_reason),
         message=cast(Message, {"content": None, **_shallow(message, depth=16), "role": "assistant"}),
-        text=_text(message.get("content")) or refusal,
+        text=text or refusal,
         reasoning=reasoning if isinstance(reasoning, str) else None,
-        finish_reason=native and str(native),
+        finish_reason=str(native_reason or finish_reason or NO_FINISH_REASON),
         served_by=" ".join(str(name) for name in served_by if name) or None,
+        served_model=str(body.get("model") or "") or None,
         # litellm fills in zeros where a server reports nothing, and no prompt has no tokens.
         usage=_shallow(usage) if isinstance(usage, dict) and usage.get("prompt_tokens") else None,
     )
@@ -108,4 +99,20 @@ def _shallow(value: Any, depth: int = 4) -> Any:
 def _text(content: Any) -> str:
     if content is None or isinstance(content, str):
         return content or ""
-    return "".join(part["text"] for part in content if part["type"] == "text")
+    return "".join(part["text"] for part in content if part["type"] in ("text", "output_text"))
+
+
+def _parts(content: Any, kind: str) -> str:
+    """The text of the parts of this kind, where the content is a list."""
+    parts = content if isinstance(content, list) else ()
+    return "".join(_text(part.get(kind)) for part in parts if part["type"] == kind)
+
+
+def _with_arguments(text: str, message: Any) -> str:
+    """Where no tool was offered, a tool call is the answer, which the server's parser has taken out of the text."""
+    functions = [call["function"] for call in message.get("tool_calls") or ()] or [message.get("function_call")]
+    arguments = [function["arguments"] for function in functions if function and function.get("arguments")]
+    if not arguments or find_answer(text):
+        return text
+    texts = (given if isinstance(given, str) else json.dumps(given, ensure_ascii=False) for given in arguments)
+    return "\n".join(filter(None, [text, *texts]))

@@ -12,6 +12,7 @@ from clerkbench.core.messages import Request, with_images
 from clerkbench.providers.completion import Completion, read_completion
 from clerkbench.providers.errors import CallError, failure
 from clerkbench.providers.model import Model, is_loopback
+from clerkbench.providers.parameters import for_repeat
 
 MAX_RESPONSE_BYTES = 100_000_000
 
@@ -33,8 +34,8 @@ class DirectTransport:
             timeout=aiohttp.ClientTimeout(sock_connect=10),
         )
 
-    async def complete(self, request: Request) -> Completion:
-        body = self._fields | {"messages": [with_images(message) for message in request.messages]}
+    async def complete(self, request: Request, repeat: int = 0) -> Completion:
+        body = for_repeat(self._fields, repeat) | {"messages": [with_images(message) for message in request.messages]}
         if request.tools:
             body["tools"] = request.tools
         try:
@@ -46,7 +47,7 @@ class DirectTransport:
             raise failure(None, f"The connection broke: {error}") from None
         if response.status != 200:
             raise failure(response.status, text, response.headers)
-        return read_completion(_parsed(text))
+        return read_completion(_parsed(text), bool(request.tools))
 
     async def aclose(self) -> None:
         await self._session.close()

@@ -2,6 +2,8 @@
 
 from clerkbench.journal.records import Ending
 
+NO_FINISH_REASON = ""  # The server gave none. A reply with None was imported, or stored by 0.1.0, and stands.
+
 # Gemini's words for a tool call that the model wrote badly. The mistake is the model's, even if no text came.
 BAD_TOOL_CALLS = ("malformed_function_call", "unexpected_tool_call", "too_many_tool_calls", "malformed_tool_use")
 

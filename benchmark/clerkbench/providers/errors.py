@@ -33,6 +33,7 @@ _CONTEXT = _any_of(
     r"exceed_context_size|exceeds the available context size|larger than the max context size",  # llama.cpp
     r"(prompt|input) is too long|exceed context limit",  # Anthropic, Bedrock
     r"exceeds the maximum number of tokens allowed",  # Gemini
+    r"input length exceeds the context length|longer than the context length",  # Ollama
     r"ContextWindowExceededError",  # Any other that litellm knows.
 )
 _CROWDED = _any_of(r"context size has been exceeded")  # llama.cpp, whose slots share one cache.
@@ -70,6 +71,14 @@ class CallError(Exception):
     def may_be_billed(self) -> bool:
         """Whether the provider may have done the work, though no reply came of it."""
         return self.kind in ("transient", "timeout") and self.status in (None, 200, 408, 504, 524)
+
+
+class UnfairError(CallError):
+    """The server or the settings give the model no fair try. `cause` holds only our own words, with the remedy."""
+
+    def __init__(self, cause: str, server_said: str | None = None) -> None:
+        super().__init__("fatal", f"{cause} ({server_said})" if server_said else cause)
+        self.cause = cause
 
 
 def failure(status: int | None, message: str, headers: Mapping[str, str] | None = None) -> CallError:

@@ -28,7 +28,7 @@ def as_sent(body: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         choice["finish_reason"] = native or choice.get("finish_reason")
         body["model"] = sent.get("model") or sent.get("modelVersion") or body.get("model")
         if "choices" in sent:
-            body["choices"] = sent["choices"]
+            body |= {"choices": sent["choices"], "error": sent.get("error")}
         elif "stop_reason" in sent or "stopReason" in sent:  # Anthropic; Bedrock.
             choice["finish_reason"] = sent.get("stop_reason") or sent.get("stopReason")
         elif sent.get("candidates"):  # Gemini.
@@ -42,7 +42,7 @@ def as_sent(body: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
 
 def _restore_ollama(body: dict[str, Any], sent: dict[str, Any]) -> None:
     choice = body["choices"][0]
-    choice["finish_reason"] = (sent.get("done_reason") or "stop") if sent["done"] else "not_done"
+    choice["finish_reason"] = sent.get("done_reason") if sent["done"] else "not_done"
     if "prompt_eval_count" not in sent:
         body["usage"] = None
     choice["message"] |= {
@@ -54,8 +54,7 @@ def _restore_ollama(body: dict[str, Any], sent: dict[str, Any]) -> None:
 def _restore_responses(choice: dict[str, Any], sent: dict[str, Any]) -> None:
     if sent["status"] != "completed":
         choice["finish_reason"] = (sent.get("incomplete_details") or {}).get("reason") or sent["status"]
-    parts = (part for item in sent["output"] if item["type"] == "message" for part in item["content"])
-    if refusal := "".join(part["refusal"] for part in parts if part["type"] == "refusal"):
+    if refusal := "".join(part["refusal"] for part in _message_parts(sent) if part["type"] == "refusal"):
         choice["message"]["refusal"] = refusal
 
 
@@ -64,14 +63,25 @@ def despite_error(sent: dict[str, Any]) -> dict[str, Any] | None:
     if "choices" in sent or sent.get("error"):
         return sent
     with suppress(LookupError, TypeError, AttributeError):
-        if (reason := sent["candidates"][0]["finishReason"]).lower() in BAD_TOOL_CALLS:
+        if sent.get("object") == "response" and not _has_text_or_calls(sent):
+            counts = sent.get("usage") or {}
+            return as_sent(_without_text(counts.get("input_tokens"), counts.get("output_tokens")), sent)
+        if sent["candidates"][0]["finishReason"].lower() in BAD_TOOL_CALLS:
             counts = sent.get("usageMetadata", {})
-            thoughts = counts.get("thoughtsTokenCount", 0)
-            usage = {
-                "prompt_tokens": counts.get("promptTokenCount"),
-                "completion_tokens": counts.get("candidatesTokenCount", 0) + thoughts,
-                "completion_tokens_details": {"reasoning_tokens": thoughts},
-            }
-            choice = {"finish_reason": reason, "message": {"content": None}}
-            return {"model": sent.get("modelVersion"), "choices": [choice], "usage": usage}
+            written = counts.get("candidatesTokenCount", 0) + counts.get("thoughtsTokenCount", 0)
+            return as_sent(_without_text(counts.get("promptTokenCount"), written), sent)
     return None
+
+
+def _has_text_or_calls(sent: dict[str, Any]) -> bool:
+    calls = any(item["type"] == "function_call" for item in sent["output"])
+    return calls or any(part["type"] == "output_text" for part in _message_parts(sent))
+
+
+def _message_parts(sent: dict[str, Any]) -> list[dict[str, Any]]:
+    return [part for item in sent["output"] if item["type"] == "message" for part in item["content"]]
+
+
+def _without_text(input_tokens: int | None, output_tokens: int | None) -> dict[str, Any]:
+    usage = {"prompt_tokens": input_tokens, "completion_tokens": output_tokens}
+    return {"choices": [{"finish_reason": "stop", "message": {"content": None}}], "usage": usage}

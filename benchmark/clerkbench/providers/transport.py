@@ -8,7 +8,7 @@ from clerkbench.providers.model import Model
 
 
 class Transport(Protocol):
-    async def complete(self, request: Request) -> Completion:
+    async def complete(self, request: Request, repeat: int = 0) -> Completion:
         """Make one HTTP call, with no retry. Raises CallError unless the model had its say."""
 
     async def aclose(self) -> None: ...

@@ -1,12 +1,12 @@
 """Everything that touches litellm. Importing this module imports litellm: offline, quiet, and reading no .env."""
 
-import json
 import logging
 import os
 import warnings
 from collections.abc import Iterator
-from contextlib import suppress
+from contextvars import ContextVar
 from copy import deepcopy
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
@@ -17,18 +17,22 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.messages import Message, Request, with_images
 from clerkbench.providers import event_loop
 from clerkbench.providers.completion import Completion, read_completion
-from clerkbench.providers.errors import CallError, failure
+from clerkbench.providers.errors import CallError, UnfairError, failure
+from clerkbench.providers.litellm_wire import as_sent, despite_error, parse_wire
 from clerkbench.providers.model import Model
+from clerkbench.providers.parameters import CAP_NAMES, altered_parameter, for_repeat, numbers_in
 
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 os.environ.setdefault("AIOHTTP_SO_KEEPALIVE", "true")  # Routers drop a silent connection within minutes.
 os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_LOCAL_MODEL_COST_MAP="True")
 
 import litellm
+from litellm.integrations.custom_logger import CustomLogger
 
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)  # Its warnings quote requests, and so keys.
 warnings.filterwarnings("ignore", ".*`ReadOnly` qualifier")  # pydantic's remarks on litellm's own types.
+warnings.filterwarnings("ignore", "Pydantic serializer warnings")  # They quote a reply whose content is a list.
 event_loop.before_exit(litellm.close_litellm_async_clients)
 
 
@@ -65,10 +69,49 @@ def listed_facts(provider: str, name: str) -> dict[str, Any]:
     return {}
 
 
+@dataclass
+class _Exchange:
+    """One call, as it goes over the wire."""
+
+    params: dict[str, Any]  # The user's, which the request must hold.
+    response: object = None
+
+
+class _NotSent(BaseException):
+    """Stops a request on its way out. litellm would swallow an Exception from a callback, and send it."""
+
+
+_exchange: ContextVar[_Exchange] = ContextVar("exchange")
+
+
+class _WireTap(CustomLogger):
+    """Unlike a `logger_fn`, this is also called where litellm moves a call to OpenAI's Responses API."""
+
+    def log_pre_api_call(self, model: str, messages: Any, kwargs: Any) -> None:
+        exchange = _exchange.get(None)  # None in a call that the user's own program makes.
+        if exchange and exchange.params:
+            body = parse_wire(kwargs["additional_args"].get("complete_input_dict"))
+            if body and (altered := altered_parameter(exchange.params, body)):
+                raise _NotSent(f"litellm {altered}, and the board would still show it. Change it or leave it out.")
+
+    def log_post_api_call(self, kwargs: Any, response_obj: Any, start_time: Any, end_time: Any) -> None:
+        if (exchange := _exchange.get(None)) and isinstance(response := kwargs.get("original_response"), str | dict):
+            exchange.response = response
+
+
+litellm.input_callback.append(_WireTap())
+
+# Where a request with no cap gets a low one, from the provider or from litellm.
+_LOW_DEFAULT_CAP = ("anthropic", "bedrock", "groq")
+
+
 class LitellmTransport:
     def __init__(self, model: Model, timeout: float) -> None:
         litellm.drop_params = False
         self._mark_prefix = model.route == "anthropic" or "claude" in model.entry.model.lower()
+        self._params = model.params
+        listed = listed_facts(model.route, model.entry.model.removeprefix(f"{model.route}/").removeprefix("converse/"))
+        self._largest_cap = _largest_cap(listed)
         self._arguments = model.params | {
             "model": model.entry.model,
             "api_base": model.api_base,
@@ -79,25 +122,39 @@ class LitellmTransport:
             "caching": False,
             "no-log": True,
         }
+        capped = any(name in CAP_NAMES for name, _ in numbers_in(model.params))
+        low_default = model.route in _LOW_DEFAULT_CAP or "anthropic" in listed.get("litellm_provider", "")
+        if self._largest_cap and not capped and low_default:
+            self._arguments["max_tokens"] = self._largest_cap
+        if model.route in ("ollama", "ollama_chat"):
+            # On ollama/, litellm would flatten the chat into one prompt. Ollama would cut a long one without a word.
+            self._arguments["model"] = f"ollama_chat/{model.entry.model.partition('/')[2]}"
+            self._arguments["extra_body"] = {"truncate": False} | model.params.get("extra_body", {})
+        if model.route in ("gemini", "vertex_ai") and "gemini-" in model.entry.model:
+            _register_system_messages(model.entry.model, model.route)
         own_server = model.api_base and model.route in ("openai", "hosted_vllm")
         if own_server and _register_if_new(model.entry.model, model.route) and "reasoning_effort" in model.params:
             # litellm would refuse this for a model that it doesn't know to reason. The server can speak for itself.
             self._arguments.setdefault("allowed_openai_params", ["reasoning_effort"])
 
-    async def complete(self, request: Request) -> Completion:
+    async def complete(self, request: Request, repeat: int = 0) -> Completion:
         messages = [self._marked_for_cache(with_images(message)) for message in request.messages]
-        arguments = self._arguments | {"messages": messages}
+        arguments = for_repeat(self._arguments, repeat) | {"messages": messages}
         if request.tools:
             arguments["tools"] = request.tools
-        seen: dict[str, Any] = {}
+        _exchange.set(exchange := _Exchange(for_repeat(self._params, repeat)))
         try:
-            response = await litellm.acompletion(
-                logger_fn=lambda details: seen.update(wire=details.get("original_response")),
-                **deepcopy(arguments),  # It edits what it is given in place.
-            )
+            response = await litellm.acompletion(**deepcopy(arguments))  # It edits what it is given in place.
+            body = as_sent(response.model_dump(exclude_none=True, warnings=False), parse_wire(exchange.response))
+        except _NotSent as reason:
+            raise UnfairError(str(reason)) from None
         except Exception as error:
-            raise _call_error(error) from None
-        return read_completion(_as_sent(response.model_dump(exclude_none=True, warnings=False), seen.get("wire")))
+            answered = not _http_response(error) and despite_error(parse_wire(exchange.response))
+            if not answered:
+                raise _call_error(error) from None
+            body = answered
+        completion = read_completion(body, bool(request.tools))
+        return replace(completion, largest_cap=self._largest_cap) if completion.ending == "truncated" else completion
 
     async def aclose(self) -> None:
         """litellm's clients belong to the process, and close when it ends."""
@@ -122,38 +179,44 @@ def _register_if_new(model: str, provider: str) -> bool:
     return False
 
 
-def _as_sent(body: dict[str, Any], wire: object) -> dict[str, Any]:
-    """Undo litellm's edits: it cuts a leading think block out of the text, and turns unknown endings into "stop"."""
-    with suppress(LookupError, TypeError, ValueError, AttributeError):
-        choice = body["choices"][0]
-        choice["native_finish_reason"] = choice.get("provider_specific_fields", {}).get("native_finish_reason")
-        sent: Any = json.loads(wire) if isinstance(wire, str) else wire
-        if "stop_reason" in sent:
-            choice["native_finish_reason"] = sent["stop_reason"]
-        else:
-            choice["message"] = sent["choices"][0]["message"]
-            choice["error"] = sent["choices"][0].get("error")
-    return body
+@cache
+def _register_system_messages(model: str, provider: str) -> None:
+    """For a Gemini that is new to it, litellm would run the system message into the user's."""
+    if not litellm.utils.supports_system_messages(model, provider):
+        row = {"supports_system_messages": True, "litellm_provider": provider, "mode": "chat"}
+        litellm.register_model({model: row | {"input_cost_per_token": 1e-12}})
+
+
+def _largest_cap(listed: dict[str, Any]) -> int | None:
+    """Some rows give the whole context as the longest reply, and a request for that leaves the prompt no room."""
+    cap, context = listed.get("max_output_tokens"), listed.get("max_input_tokens")
+    return int(context // 2) if cap and context and cap >= context else cap
 
 
 def _call_error(error: Exception) -> CallError:
-    causes = list(_causes(error))
-    for cause in causes:
+    for cause in _causes(error):
         if isinstance(cause, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
             return CallError("unreachable", str(getattr(cause, "os_error", "no answer")))
         if isinstance(cause, aiohttp.ClientConnectionError | aiohttp.ClientPayloadError):
             return failure(None, f"The connection broke: {cause}")
     # litellm guesses a status from the message's words, and drops the error's code: the first cause has both.
     message = str(error).partition("\nTraceback")[0].removeprefix("litellm.")
-    for cause in reversed(causes):
-        response = getattr(cause, "response", None)
-        if not type(cause).__module__.startswith("litellm") and response is not None and response.is_closed:
-            known = " (ContextWindowExceededError)" if isinstance(error, litellm.ContextWindowExceededError) else ""
-            return failure(response.status_code, response.text + known, response.headers)
+    if response := _http_response(error):
+        known = " (ContextWindowExceededError)" if isinstance(error, litellm.ContextWindowExceededError) else ""
+        return failure(response.status_code, response.text + known, response.headers)
     status = getattr(error, "status_code", None)
     if isinstance(error, litellm.APIConnectionError) or not isinstance(status, int):
         status = None
     return failure(status, message, getattr(error, "litellm_response_headers", None))
+
+
+def _http_response(error: Exception) -> Any:
+    """The server's own response, if its status was the error."""
+    for cause in reversed(list(_causes(error))):
+        response = getattr(cause, "response", None)
+        if not type(cause).__module__.startswith("litellm") and response is not None and response.is_closed:
+            return response
+    return None
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

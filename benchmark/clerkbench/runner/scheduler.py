@@ -140,7 +140,7 @@ class Scheduler:
     async def _complete(self, transport: Transport, call: Call) -> Completion:
         try:
             async with asyncio.timeout(self._timeout):
-                return await transport.complete(call.request)
+                return await transport.complete(call.request, call.repeat)
         except TimeoutError:
             raise CallError("timeout", f"No reply within {self._timeout:g} s. Raise --timeout.") from None
         except CallError:

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from clerkbench.core.episode import Episode
-from clerkbench.journal.records import NO_FINISH_REASON, Entry, Reply
+from clerkbench.journal.records import Entry, Reply
+from clerkbench.providers.endings import NO_FINISH_REASON
 from clerkbench.providers.fairness.cut_prompts import cut_prompts
 from clerkbench.providers.fairness.observation import Fault, Observation, Place
 from clerkbench.providers.fairness.places import (
