@@ -97,7 +97,7 @@ def measure(options: RunOptions) -> Result:
         say(f"This was shard {ended.shard}. An entry is scored once every shard's journal is in one folder.")
     else:
         lines += [
-            f"{entry.name} has all its replies, but some could not be graded: see grader_error in episodes.csv."
+            f"{entry.name} has all its replies, but some could not be graded. Its note on the board says why."
             for entry in ended.entries
             if entry.id in board.incomplete and entry.id not in ended.missing
         ]

@@ -53,6 +53,15 @@ def find_answer(text: str, example: Answer) -> Found:
     return Found(_with_outer_key(chosen.answer, example), bare=False)
 
 
+def holds_object(text: str) -> bool:
+    """Whether there is an answer to grade, whatever its keys."""
+    try:
+        find_answer(text, {})
+    except NoAnswerError:
+        return False
+    return True
+
+
 def _choose(text: str, asked: set[str]) -> _Candidate:
     try:
         spans = object_spans(text)

@@ -93,4 +93,4 @@ def replies_elsewhere(journal: Journal, entry: Entry) -> list[Elsewhere]:
 
 def _same_model(other: Entry, entry: Entry) -> bool:
     same_settings = (other.model, other.label, other.params) == (entry.model, entry.label, entry.params)
-    return same_settings and not other.may_change
+    return same_settings and other.request_version == entry.request_version and not other.may_change

@@ -28,6 +28,7 @@ class Entry(BaseModel):
     prompts: str | None = None  # The digest of the user's own templates.
     prompts_folder: str | None = None
     repeats: int = 1
+    request_version: int = 1  # 2 where 0.1.0 would have sent other requests for the same settings.
     measurement: str = ""  # Tells apart the fresh measurements of an unlabelled custom endpoint.
     measured: datetime | None = None  # When it began, if a newer measurement has taken its name.
 
@@ -68,6 +69,8 @@ class Reply(BaseModel):
     error: str | None = None
     finish_reason: str | None = None  # The provider's own word.
     served_by: str | None = None
+    served_model: str | None = None  # The model's name alone, as the server gave it.
+    largest_cap: int | None = None  # Of a truncated reply: the most tokens that the model can write, if known.
     usage: dict[str, Any] | None = None  # As the provider reported it, so that a run can be repriced.
     input_tokens: int | None = None
     output_tokens: int | None = None

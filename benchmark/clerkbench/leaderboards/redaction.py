@@ -41,6 +41,7 @@ _FOLDERS = re.compile(r"(?<![^\s/@=])(?:~|[A-Za-z]:|\.\.?)?[/\\](?:[^/\\]+[/\\])
 
 class Redactor:
     def __init__(self, journal: Journal) -> None:
+        self._served_models: dict[str, int] = {}
         entries = (entry for file in journal.files for entry in file.run.entries)
         addresses = [urlsplit(entry.endpoint) for entry in entries if entry.endpoint]
         # A bare name such as "gpu" may well be a word of a reply.
@@ -68,6 +69,9 @@ class Redactor:
         if shared.id != reply.entry:
             key = key_without_request(shared.id, reply.episode_id, reply.repeat)
             public |= {"entry": shared.id, "key": key, "served_by": None, "usage": None}
+            if reply.served_model:  # Numbered, so that the board still says if there were several.
+                number = self._served_models.setdefault(reply.served_model, len(self._served_models) + 1)
+                public["served_model"] = f"model {number}"
         return reply.model_copy(update=public)
 
     def _message(self, message: dict[str, Any]) -> Any:

@@ -14,6 +14,7 @@ from clerkbench.core.episode import Episode, Grade
 from clerkbench.episodes.grade import grade
 from clerkbench.journal.records import Entry, Reply, Try
 from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.fair_try import FairTryCheck
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.statistics import Floats
 from clerkbench.leaderboards.text import clipped, shown_value
@@ -97,6 +98,7 @@ class Scorecard:
     scope: Scope
     replies: pd.DataFrame  # REPLY_COLUMNS
     failures: list[Failure] = field(default_factory=list)  # Some of them, from every cell in turn.
+    notes: list[str] = field(default_factory=list)  # On whether the model had a fair try.
 
     @cached_property
     def scores(self) -> Floats:
@@ -132,7 +134,14 @@ def score_entries(journal: Journal, entries: Mapping[str, Entry], scope: Scope) 
     for name, replies in journal.replies(entries, set(scope.positions)):
         entry = entries[name]
         keep = max(FAILURES_KEPT // models, 1) if entry.kind == "model" else FAILURES_OF_A_BASELINE
-        yield Scorecard(name, entry.kind, entry, scope, *_grade_replies(replies, scope, keep))
+        check = FairTryCheck(journal, entry, scope)
+        frame, failures = _grade_replies(check.watching(replies), scope, keep)
+        spoilt, notes = check.verdict()
+        if spoilt:
+            unscored = [slot in spoilt for slot in zip(frame["episode_id"], frame["repeat"], strict=True)]
+            frame.loc[unscored, ["outcome", "score", "passed", "mistakes"]] = ["provider_error", np.nan, pd.NA, ""]
+            failures = [failure for failure in failures if (failure.episode.id, failure.repeat) not in spoilt]
+        yield Scorecard(name, entry.kind, entry, scope, frame, failures, notes)
 
 
 def _grade_replies(replies: Iterable[Try], scope: Scope, keep: int) -> tuple[pd.DataFrame, list[Failure]]:

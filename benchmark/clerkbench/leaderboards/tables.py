@@ -139,6 +139,7 @@ def warnings_about(scorecard: Scorecard) -> Iterator[str]:
     if absent := asked - len(scorecard.replies) + errors:
         why = f" ({count(errors, 'provider error')}); the same run command calls again" if errors else ""
         yield f"No score: it lacks {absent:,} of {count(asked, 'reply', 'replies')}{why}."
+    yield from scorecard.notes
     if errors := counts.get("grader_error", 0):
         yield f"No score: the grader failed on {count(errors, 'reply', 'replies')}, a fault in ClerkBench."
     if sum(counts.get(outcome, 0) for outcome in _REMEDIES) / asked > CUT_OFF_LIMIT:

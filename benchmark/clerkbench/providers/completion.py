@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, cast
 
 from clerkbench.core.messages import Message
-from clerkbench.grading.find_answer import find_answer
+from clerkbench.grading.find_answer import holds_object
 from clerkbench.journal.records import Ending
 from clerkbench.providers.endings import BAD_TOOL_CALLS, NO_FINISH_REASON, ending_of
 from clerkbench.providers.errors import CallError, failure
@@ -112,7 +112,7 @@ def _with_arguments(text: str, message: Any) -> str:
     """Where no tool was offered, a tool call is the answer, which the server's parser has taken out of the text."""
     functions = [call["function"] for call in message.get("tool_calls") or ()] or [message.get("function_call")]
     arguments = [function["arguments"] for function in functions if function and function.get("arguments")]
-    if not arguments or find_answer(text):
+    if not arguments or holds_object(text):
         return text
     texts = (given if isinstance(given, str) else json.dumps(given, ensure_ascii=False) for given in arguments)
     return "\n".join(filter(None, [text, *texts]))

@@ -14,6 +14,7 @@ from clerkbench.episodes.baselines import BASELINES
 from clerkbench.episodes.render import OwnPrompts
 from clerkbench.journal.records import Entry
 from clerkbench.providers.baseline import known_replies
+from clerkbench.providers.fairness.old_requests import request_version
 from clerkbench.providers.model import PLACEHOLDER_KEY, Model, is_loopback
 from clerkbench.providers.prices import find_pricing
 from clerkbench.providers.secrets import Secrets
@@ -86,8 +87,11 @@ def _entry(
     address = None if settings.label else endpoint  # A label stands in for it, so that shards can have a server each.
     prompts_digest = prompts.digest if prompts else None
     name = settings.name or settings.model
+    version = request_version(settings.model, params, repeats)
+    identity = [settings.model, settings.label, address, params, prompts_digest]
     return Entry(
-        id=_digest([settings.model, settings.label, address, params, prompts_digest]),
+        id=_digest(identity if version == 1 else [*identity, version]),
+        request_version=version,
         model=settings.model,
         name=f"{name}@{settings.label}" if settings.label else name,
         endpoint=endpoint,

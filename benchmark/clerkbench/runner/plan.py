@@ -20,9 +20,11 @@ from clerkbench.episodes.conversation import next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
 from clerkbench.journal.earlier_runs import EarlierRuns, Elsewhere, Redo, replies_elsewhere
 from clerkbench.journal.keys import baseline_key, request_digest, request_key
-from clerkbench.journal.reading import ReplyRef, Slot, read_try
+from clerkbench.journal.reading import ReplyRef, Slot, read_replies, read_try
 from clerkbench.journal.records import Reply
 from clerkbench.journal.standing import Journal, Standing
+from clerkbench.providers.fairness.stored import stored_faults
+from clerkbench.providers.fairness.watcher import Watcher
 from clerkbench.providers.model import Model
 from clerkbench.providers.resolve import resolve_model
 from clerkbench.runner.options import RunOptions
@@ -74,6 +76,7 @@ class EntryPlan:
     calls: tuple[Call, ...]
     reused: tuple[datetime, ...]  # When each stored reply that spares a call was made.
     known: tuple[Reply, ...] = ()  # Those that need no call, and only have to be stored.
+    watcher: Watcher | None = None  # It has seen the stored replies.
 
 
 @dataclass(frozen=True)
@@ -176,13 +179,17 @@ def _plan_calls(
     """Sort an entry's tries into the calls to make and those that are already answered."""
     entry_id = model.entry.id
     elsewhere = cache(lambda: replies_elsewhere(journal, model.entry))
+    watcher, withdrawals = _judge_stored(journal, model, first_requests, standing)
+    spoilt = {Slot(reply.episode_id, reply.repeat) for reply in withdrawals}
     calls, reused, copies = [], [], []
     for first, repeat in product(first_requests, range(model.entry.repeats)):
         key = request_key(entry_id, repeat, first.digest)
         opening = Call(first.episode, repeat, first.request, key, False, first.input_bytes, first.shared_bytes)
-        stored = standing.get(Slot(first.episode.id, repeat))
+        stored = standing.get(slot := Slot(first.episode.id, repeat))
         call: Call | None
-        if stored and stored.first.key == key and stored.first.ending != "provider_error":
+        if slot in spoilt or (stored and stored.first.spoilt):
+            stored, call = None, opening
+        elif stored and stored.first.key == key and stored.first.ending != "provider_error":
             turns, call = ([], None) if stored.done else _replayed(stored, opening, entry_id)
             if turns and call and call.turn < stored.turn + stored.continues:
                 call = opening  # A later request has changed, so the stored turns lead nowhere.
@@ -197,7 +204,21 @@ def _plan_calls(
             calls.append(call)
         elif stored:
             reused.append(stored.at)
-    return EntryPlan(model, tuple(calls), tuple(reused), tuple(copies))
+    return EntryPlan(model, tuple(calls), tuple(reused), (*withdrawals, *copies), watcher)
+
+
+def _judge_stored(
+    journal: Journal, model: Model, first_requests: Sequence[FirstRequest], standing: Standing
+) -> tuple[Watcher, list[Reply]]:
+    """Spoilt replies still stand where no one run saw enough of them, as with shards. Their withdrawals are given."""
+    episodes = {first.episode.id: first.episode for first in first_requests}
+    watcher, now = Watcher(model.entry), datetime.now(UTC)
+    for stored in read_replies(standing.values()):
+        watcher.see_try(stored, episodes[stored.episode_id])
+    faults = stored_faults(watcher, journal, model.entry, episodes)
+    withdrawals = [reply for fault in faults for reply in watcher.withdraw(fault, now)]
+    watcher.forget_withdrawn()
+    return watcher, withdrawals
 
 
 def _answer_elsewhere(elsewhere: Sequence[Elsewhere], opening: Call, digest: str) -> ReplyRef | None:

@@ -8,14 +8,18 @@ from collections import Counter, deque
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
-from clerkbench.core.messages import text_of
+from clerkbench.core.messages import Request, text_of
 from clerkbench.core.terminal import count, dollars
 from clerkbench.journal.records import Reply
 from clerkbench.providers import prices
 from clerkbench.providers.completion import Completion
-from clerkbench.providers.errors import CallError
+from clerkbench.providers.endings import NO_FINISH_REASON
+from clerkbench.providers.errors import CallError, UnfairError
+from clerkbench.providers.fairness.probe import Probe
+from clerkbench.providers.fairness.watcher import Watcher
 from clerkbench.providers.model import PLACEHOLDER_KEY
 from clerkbench.providers.transport import Transport
 from clerkbench.runner.budget import Budget
@@ -50,12 +54,16 @@ class Scheduler:
         self._failures: Counter[Call] = Counter()
         self._timeouts: Counter[Call] = Counter()
         self._changed = asyncio.Event()
+        self._watcher = planned.watcher or Watcher(self.model.entry)
+        self._probe = Probe()
+        self._withdrawn = 0  # Replies of this run or an earlier one that were spoilt, and are not called again now.
+        self._unconfirmed: dict[tuple[str, int, int], Call] = {}  # Those whose reply came with no finish reason.
         self._highest_cost = 0.0
         self._usual_output_tokens = prices.token_cap(self.model.params) or 1000
 
     @property
     def missing(self) -> int:
-        return len(self.planned.calls) - self.answered
+        return len(self.planned.calls) - self.answered + self._withdrawn
 
     def stop(self, reason: str) -> None:
         """Calls in flight still land."""
@@ -79,7 +87,7 @@ class Scheduler:
 
     async def run(self, transport: Transport) -> None:
         async with asyncio.TaskGroup() as attempts:
-            while not self.stopped and self.missing > self.errors.total():
+            while self._goes_on():
                 self._changed.clear()
                 wait = self._seconds_to_next_call()
                 worst = self._set_aside(self.queue[0]) if wait == 0 else None
@@ -90,6 +98,26 @@ class Scheduler:
                 tokens = call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST + self._usual_output_tokens
                 ticket = self.pacer.send(time.monotonic(), tokens)
                 attempts.create_task(self._attempt(transport, call, ticket, worst))
+        self._withdraw_spoilt(more_to_come=False)  # Among those that were still in flight.
+
+    def _goes_on(self) -> bool:
+        self._withdraw_spoilt(more_to_come=self.missing > self.errors.total())
+        return not self.stopped and self.missing > self.errors.total()
+
+    def _withdraw_spoilt(self, more_to_come: bool) -> None:
+        for fault in self._watcher.faults(more_to_come):
+            if not fault.passing:
+                self.stop(fault.message)
+            for withdrawal in self._watcher.withdraw(fault, datetime.now(UTC)):
+                self._store(withdrawal)
+                call = self._unconfirmed.pop((withdrawal.episode_id, withdrawal.repeat, withdrawal.turn), None)
+                if call and not self.stopped and self._failures[call] + 1 < MAX_FAILURES:
+                    self.answered -= 1
+                    self._failures[call] += 1
+                    self._retry(call, CallError("transient", fault.message))
+                else:
+                    self._withdrawn += 1
+                    self.errors[fault.message] += 1
 
     def _seconds_to_next_call(self) -> float:
         if not self.queue or self._awaits_first_reply():
@@ -104,6 +132,8 @@ class Scheduler:
 
     def _awaits_first_reply(self) -> bool:
         """Whether the calls in flight must first show that the model works, or what it really costs."""
+        if self.pacer.in_flight and self._probe.is_due(self.queue[0].request):
+            return True
         if self.answered or not self.pacer.in_flight:
             return False
         return self._budget.cap < math.inf or self.errors.total() + self.pacer.in_flight >= MAX_REJECTED_BEFORE_A_REPLY
@@ -113,6 +143,8 @@ class Scheduler:
         worst = self._highest_cost
         if pricing := self.model.pricing:
             worst = max(worst, pricing.at_most(call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST, pricing.output_cap))
+        if self._probe.is_due(call.request):
+            worst *= 2  # It may be followed by the probe's control.
         if not self._budget.could_afford(worst):
             left = max(0, self._budget.cap - self._budget.spent)
             self.stop(
@@ -124,7 +156,7 @@ class Scheduler:
 
     async def _attempt(self, transport: Transport, call: Call, ticket: Ticket, worst: float) -> None:
         try:
-            completion = await self._complete(transport, call)
+            completion = await self._probed(transport, call, worst / 2)
         except CallError as error:
             self._budget.book(worst, worst if error.may_be_billed else 0)
             self._failed(call, ticket, error)
@@ -137,10 +169,21 @@ class Scheduler:
             self._record(call, ticket, completion, cost_usd=cost)
         self._changed.set()
 
-    async def _complete(self, transport: Transport, call: Call) -> Completion:
+    async def _probed(self, transport: Transport, call: Call, worst: float) -> Completion:
+        send = partial(self._complete, transport, call.repeat)
+        if not self._probe.is_due(call.request):
+            return await send(call.request)
+
+        def book(unused: Completion) -> None:
+            cost = prices.cost_of(unused, self.model.pricing)
+            self._budget.book(0, worst if cost is None else cost)
+
+        return await self._probe.complete(call.episode, call.request, send, book)
+
+    async def _complete(self, transport: Transport, repeat: int, request: Request) -> Completion:
         try:
             async with asyncio.timeout(self._timeout):
-                return await transport.complete(call.request, call.repeat)
+                return await transport.complete(request, repeat)
         except TimeoutError:
             raise CallError("timeout", f"No reply within {self._timeout:g} s. Raise --timeout.") from None
         except CallError:
@@ -152,7 +195,11 @@ class Scheduler:
         message = self._explained(error)
         if error.kind == "crowded":
             error.kind = "context_exceeded" if self.pacer.was_alone(ticket) else "throttled"
-        if error.kind in ("context_exceeded", "refused"):
+        if isinstance(error, UnfairError):
+            self.pacer.released()
+            self.stop(message)
+            self._give_up(call, ticket, message, spoilt=None if call.redo else error.cause)  # A redo withdraws nothing.
+        elif error.kind in ("context_exceeded", "refused"):
             self.pacer.released()
             cost = 0.0 if self.model.pricing else None
             self._record(call, ticket, Completion(error.kind), error=message, cost_usd=cost)
@@ -187,9 +234,9 @@ class Scheduler:
         self.retries += 1
         asyncio.get_running_loop().call_later(backoff(self._failures[call] + 1) * random.uniform(0.25, 0.75), requeue)
 
-    def _give_up(self, call: Call, ticket: Ticket, message: str) -> None:
+    def _give_up(self, call: Call, ticket: Ticket, message: str, spoilt: str | None = None) -> None:
         self.errors[message] += 1
-        self._record(call, ticket, Completion("provider_error"), error=message)
+        self._record(call, ticket, Completion("provider_error"), error=message, spoilt=spoilt)
 
     def _explained(self, error: CallError) -> str:
         message = self.model.secrets.scrub_error(str(error))
@@ -204,22 +251,25 @@ class Scheduler:
     def _record(self, call: Call, ticket: Ticket, completion: Completion, **more: Any) -> None:
         episode = call.episode
         printed = (episode.answer, *map(text_of, call.request.messages))
-        received = ("text", "reasoning", "finish_reason", "served_by", "usage")
-        self._store(
-            Reply(
-                key=call.key,
-                entry=self.model.entry.id,
-                episode_id=episode.id,
-                repeat=call.repeat,
-                redo=call.redo,
-                at=datetime.now(UTC),
-                latency_s=round(time.monotonic() - ticket.sent, 3),
-                ending=completion.ending,
-                input_tokens=completion.input_tokens,
-                output_tokens=completion.output_tokens,
-                reasoning_tokens=completion.reasoning_tokens,
-                **{name: self.model.secrets.scrub_reply(getattr(completion, name), printed) for name in received},
-                **more,
-            )
+        received = ("text", "reasoning", "finish_reason", "served_by", "served_model", "usage")
+        reply = Reply(
+            key=call.key,
+            entry=self.model.entry.id,
+            episode_id=episode.id,
+            repeat=call.repeat,
+            redo=call.redo,
+            at=datetime.now(UTC),
+            latency_s=round(time.monotonic() - ticket.sent, 3),
+            ending=completion.ending,
+            input_tokens=completion.input_tokens,
+            output_tokens=completion.output_tokens,
+            reasoning_tokens=completion.reasoning_tokens,
+            largest_cap=completion.largest_cap,
+            **{name: self.model.secrets.scrub_reply(getattr(completion, name), printed) for name in received},
+            **more,
         )
+        self._store(reply)
+        self._watcher.see(reply, episode)
+        if reply.finish_reason == NO_FINISH_REASON:
+            self._unconfirmed[episode.id, call.repeat, reply.turn] = call
         self.answered += completion.ending != "provider_error"

@@ -1,6 +1,7 @@
 """What the watcher keeps of each reply, and what its rules make of them."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from typing import Literal, NamedTuple
 
 from clerkbench.journal.records import Ending
@@ -14,6 +15,7 @@ class Observation(NamedTuple):
     episode_id: str
     repeat: int
     turn: int
+    follows: datetime | None
     ending: Ending
     finish_reason: str | None
     error: str | None
@@ -24,6 +26,11 @@ class Observation(NamedTuple):
     prompt_length: int | None  # In characters. None unless the prompt is known, and is all text.
     answer: Place
     tool_calls: Place
+    calls_a_tool: bool
+
+    @property
+    def position(self) -> tuple[str, int, int]:
+        return self.episode_id, self.repeat, self.turn
 
 
 class Fault(NamedTuple):

@@ -9,7 +9,7 @@ from itertools import islice
 from clerkbench.core.episode import Episode
 from clerkbench.core.task import AgentTask
 from clerkbench.episodes.conversation import tools
-from clerkbench.grading.find_answer import find_answer
+from clerkbench.grading.find_answer import holds_object
 from clerkbench.journal.records import Reply
 from clerkbench.providers.fairness.observation import Fault, Observation, Place
 from clerkbench.tasks import get_task
@@ -24,15 +24,18 @@ _MARKED_CALL = re.compile(
 )
 
 
+def calls_a_tool(reply: Reply) -> bool:
+    return bool(reply.message and reply.message.get("tool_calls"))
+
+
 def place_of_answer(reply: Reply) -> Place:
     if reply.text.strip():
-        return "right" if find_answer(reply.text) else None
-    calls_a_tool = reply.message and reply.message.get("tool_calls")
-    return "wrong" if reply.reasoning and not calls_a_tool and find_answer(reply.reasoning) else None
+        return "right" if holds_object(reply.text) else None
+    return "wrong" if reply.reasoning and not calls_a_tool(reply) and holds_object(reply.reasoning) else None
 
 
 def place_of_tool_calls(reply: Reply, episode: Episode | None) -> Place:
-    if reply.message and reply.message.get("tool_calls"):
+    if calls_a_tool(reply):
         return "right"
     if episode is None or not isinstance(get_task(episode.task), AgentTask):
         return None

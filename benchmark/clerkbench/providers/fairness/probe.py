@@ -15,6 +15,7 @@ from clerkbench.providers.completion import Completion
 from clerkbench.providers.errors import CallError, UnfairError
 
 Send = Callable[[Request], Awaitable[Completion]]
+Book = Callable[[Completion], None]  # Counts the cost of a completion that is not kept.
 
 # It keeps the reply cheap. It also makes the prompt longer, so only a server that reports a constant gives a tie.
 CONTROL = "\n\nThis is only a test of the connection. Reply with the one word OK."
@@ -54,19 +55,20 @@ class Probe:
     def is_due(self, request: Request) -> bool:
         return not self._passed and bool(request.tools or pages_in(request.messages))
 
-    async def complete(self, episode: Episode, request: Request, send: Send, send_control: Send) -> Completion:
+    async def complete(self, episode: Episode, request: Request, send: Send, book: Book) -> Completion:
         """The request's own completion. Raises UnfairError if its pages or tools do not reach the model."""
         extra = _TOOLS if request.tools else _PAGES
         try:
             completion = await send(request)
         except CallError as error:
-            if self._may_be_refusal(error, extra) and await _control(request, send_control):
+            if self._may_be_refusal(error, extra) and await _control(request, send, book):
                 raise UnfairError(extra.refused, str(error)) from None
             raise
         if completion.input_tokens and not _shows_arrival(episode, request, completion):
-            control = await _control(request, send_control)
+            control = await _control(request, send, book)
             added = completion.input_tokens - control.input_tokens if control and control.input_tokens else 0
             if added != 0 and added < FEWEST_TOKENS:
+                book(completion)
                 raise UnfairError(extra.dropped)
         self._passed = True
         return completion
@@ -86,11 +88,13 @@ def _shows_arrival(episode: Episode, request: Request, completion: Completion) -
     return grade(episode, completion.text).passed
 
 
-async def _control(request: Request, send: Send) -> Completion | None:
+async def _control(request: Request, send: Send, book: Book) -> Completion | None:
     """The reply to the prompt's text alone, if one comes."""
     spoken = (message for message in request.messages if message["role"] in ("system", "user"))
     *shared, last = (Message(role=message["role"], content=text_of(message)) for message in spoken)
     try:
-        return await send(Request([*shared, Message(role=last["role"], content=text_of(last) + CONTROL)], []))
+        control = await send(Request([*shared, Message(role=last["role"], content=text_of(last) + CONTROL)], []))
     except CallError:
         return None
+    book(control)
+    return control

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from clerkbench.core.episode import Episode
-from clerkbench.journal.records import Entry, Reply
+from clerkbench.journal.records import Entry, Reply, Try
 from clerkbench.providers.endings import NO_FINISH_REASON
 from clerkbench.providers.fairness.cut_prompts import cut_prompts
 from clerkbench.providers.fairness.observation import Fault, Observation, Place
 from clerkbench.providers.fairness.places import (
+    calls_a_tool,
     misplaced_answers,
     misplaced_tool_calls,
     place_of_answer,
@@ -31,8 +32,13 @@ class Watcher:
     def __init__(self, entry: Entry) -> None:
         self._entry = entry
         self._seen: dict[tuple[str, int, int], Observation] = {}
-        self._judged_at = 0  # How many replies there were at the last verdict.
+        self._withdrawn: set[tuple[str, int, int]] = set()
+        self._unjudged = 0  # How many replies have come since the last verdict.
         self._answers_arrive = self._tool_calls_arrive = False  # Once true, no reply need be searched again.
+
+    def see_try(self, stored: Try, episode: Episode | None) -> None:
+        for turn in stored.turns:
+            self.see(turn, episode)
 
     def see(self, reply: Reply, episode: Episode | None) -> None:
         if reply.ending == "provider_error" or self._entry.kind != "model":
@@ -44,11 +50,12 @@ class Watcher:
             tool_calls = "right" if self._tool_calls_arrive else place_of_tool_calls(reply, episode)
             self._answers_arrive, self._tool_calls_arrive = answer == "right", tool_calls == "right"
         text_prompt = episode if episode and not episode.pages and reply.turn == 0 else None
-        self._seen[reply.episode_id, reply.repeat, reply.turn] = Observation(
+        observation = Observation(
             key=reply.key,
             episode_id=reply.episode_id,
             repeat=reply.repeat,
             turn=reply.turn,
+            follows=reply.follows,
             ending=reply.ending,
             finish_reason=reply.finish_reason,
             error=reply.error,
@@ -59,13 +66,17 @@ class Watcher:
             prompt_length=len(text_prompt.instructions) + len(text_prompt.documents) if text_prompt else None,
             answer=answer,
             tool_calls=tool_calls,
+            calls_a_tool=calls_a_tool(reply),
         )
+        self._seen[observation.position] = observation
+        self._withdrawn.discard(observation.position)
+        self._unjudged += 1
 
     def faults(self, more_to_come: bool = False) -> list[Fault]:
         """While more replies come it judges only as their number grows by a tenth, which keeps the work linear."""
-        if more_to_come and len(self._seen) <= self._judged_at * 1.1:
+        if more_to_come and self._unjudged <= len(self._seen) // 10:
             return []
-        self._judged_at = len(self._seen)
+        self._unjudged = 0
         seen = list(self._seen.values())
         enough = MISPLACED_WHILE_MORE_COME if more_to_come else MISPLACED
         found = (
@@ -79,7 +90,12 @@ class Watcher:
         return [fault for fault in found if fault]
 
     def withdraw(self, fault: Fault, at: datetime) -> list[Reply]:
-        """Forget the spoilt replies, and give the journal's lines that take their place."""
+        """The journal's lines that take the place of the spoilt replies, for those that have none yet.
+
+        The replies remain as evidence, so that one which was still in flight is found spoilt too.
+        """
+        new = [spoilt for spoilt in fault.spoilt if spoilt.position not in self._withdrawn]
+        self._withdrawn.update(spoilt.position for spoilt in new)
         return [
             Reply(
                 key=spoilt.key,
@@ -87,13 +103,18 @@ class Watcher:
                 episode_id=spoilt.episode_id,
                 repeat=spoilt.repeat,
                 turn=spoilt.turn,
+                follows=spoilt.follows,
                 at=at,
                 ending="provider_error",
                 spoilt=fault.message,
             )
-            for spoilt in fault.spoilt
-            if self._seen.pop((spoilt.episode_id, spoilt.repeat, spoilt.turn), None)
+            for spoilt in new
         ]
+
+    def forget_withdrawn(self) -> None:
+        """For a new run, by when the server may have been mended."""
+        while self._withdrawn:
+            del self._seen[self._withdrawn.pop()]
 
     def served_models(self) -> Counter[str]:
         """How many replies named each model. More than one is worth a note, but may be no more than an alias."""
@@ -103,7 +124,7 @@ class Watcher:
 def _broken_off(seen: Sequence[Observation]) -> Fault | None:
     """A reply with no finish reason was broken off, unless the server never gives one."""
     complete = [observation for observation in seen if observation.ending == "complete"]
-    without = [observation for observation in complete if observation.finish_reason == NO_FINISH_REASON]
-    if without and any(observation.finish_reason for observation in complete):
+    without = [o for o in complete if o.finish_reason == NO_FINISH_REASON and not o.calls_a_tool]
+    if without and any(o.finish_reason and not o.calls_a_tool for o in complete):
         return Fault("The server broke replies off, with no finish reason. Look in its log.", without, passing=True)
     return None

@@ -1,0 +1,46 @@
+"""The watcher's verdict on an entry, for its scorecard."""
+
+from collections.abc import Iterable, Iterator
+
+from clerkbench.journal.reading import Slot
+from clerkbench.journal.records import Entry, Try
+from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.scope import Scope
+from clerkbench.leaderboards.text import clipped, one_line
+from clerkbench.providers.fairness.old_requests import notes_on_old_requests
+from clerkbench.providers.fairness.stored import stored_faults
+from clerkbench.providers.fairness.watcher import Watcher
+
+MODELS_NAMED = 4
+
+
+class FairTryCheck:
+    def __init__(self, journal: Journal, entry: Entry, scope: Scope) -> None:
+        self._journal, self._entry, self._scope = journal, entry, scope
+        self._watcher = Watcher(entry)
+        self._causes: set[str] = set()
+
+    def watching(self, tries: Iterable[Try]) -> Iterator[Try]:
+        """The same tries, each seen on its way to the grader."""
+        for stored in tries:
+            self._watcher.see_try(stored, self._scope.episodes[self._scope.positions[stored.episode_id]])
+            if stored.spoilt:
+                self._causes.add(stored.spoilt)
+            yield stored
+
+    def verdict(self) -> tuple[set[Slot], list[str]]:
+        """The spoilt tries that no run has withdrawn, and the notes for the board."""
+        notes = [*self._other_models(), *notes_on_old_requests(self._entry)]
+        spoilt: set[Slot] = set()
+        for fault in stored_faults(self._watcher, self._journal, self._entry, self._scope.positions):
+            if slots := {Slot(o.episode_id, o.repeat) for o in fault.spoilt if o.episode_id in self._scope.positions}:
+                spoilt |= slots
+                self._causes.add(fault.message)
+        return spoilt, [*map(one_line, sorted(self._causes)), *notes]
+
+    def _other_models(self) -> Iterator[str]:
+        served = self._watcher.served_models()
+        if len(served) > 1:
+            commonest = sorted(served.items(), key=lambda item: (-item[1], item[0]))[:MODELS_NAMED]
+            names = ", ".join(f"{one_line(clipped(name, 80))} ({replies:,})" for name, replies in commonest)
+            yield f"Its replies name {len(served):,} different models, so the score may mix them: {names}."
