@@ -90,12 +90,12 @@
 
 // A cell (see core/papers.py) as a printer made it, or as a writer did. Corrections are by hand on both.
 #let printed(cell, writer: 0, salt: 0) = if type(cell) == str { cell } else if "ditto" in cell { "-do-" } else {
-  [#struck(cell.was, writer: writer, salt: salt) #box(hand(cell.now, writer: writer, salt: salt))]
+  [#struck(cell.was, writer: writer, salt: salt)#h(2pt) #box(hand(cell.now, writer: writer, salt: salt))]
 }
 #let written(cell, writer: 0, size: 12pt, salt: 0) = {
   let write = hand.with(writer: writer, size: size, salt: salt)
   if type(cell) == str { write(cell) } else if "ditto" in cell { write("-do-") } else {
-    [#struck(write(cell.was), writer: writer, salt: salt) #box(write(cell.now))]
+    [#struck(write(cell.was), writer: writer, salt: salt)#h(2pt) #box(write(cell.now))]
   }
 }
 

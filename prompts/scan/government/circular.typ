@@ -23,7 +23,7 @@
   + The computer cell, for the department's website.
   + Guard file.
 ]
-#let signed-by(post) = align(right, [#stamp(office.code, "DESPATCH", round: true, size: 8pt) #h(20pt) #signed(post)])
+#let signed-by(post) = side-by-side(stamp(office.code, "DESPATCH", round: true, size: 8pt), signed(post))
 
 #let layouts = (
   order: (font: serif, body: [
@@ -101,7 +101,7 @@
 
     Regards, \ Personal Assistant to the #office.head
     #v(20pt)
-    #align(right)[#stamp("RECEIVED", "Inward section", size: 11pt) #signature()]
+    #side-by-side(stamp("RECEIVED", "Inward section", size: 11pt), signature())
     #small-print[This message is meant for its addressees alone. Please think before you print it.]
   ]),
   minutes: (font: sans, body: [
@@ -124,7 +124,7 @@
 
 #let layout = layouts.at(data.layout)
 #show: sheet.with(
-  font: layout.font, size: if layout.font == serif { 12.5pt } else { 11pt }, margin: (x: 22mm, y: 18mm),
+  font: layout.font, size: if layout.font == serif { 13.5pt } else { 12pt }, margin: (x: 22mm, y: 18mm),
   background: punched, foreground: if data.void { void-stamp },
 )
 #set par(leading: 0.8em, spacing: 1.4em)

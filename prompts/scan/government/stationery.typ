@@ -19,6 +19,8 @@
 
 #let signed(post, salt: 0, writer: 3) = box(align(center, stack(spacing: 3pt, signature(writer: writer, salt: salt), post)))
 
+#let side-by-side(..marks) = align(right, grid(columns: marks.pos().len(), column-gutter: 12pt, align: horizon, ..marks))
+
 #let barcode(salt: 0, height: 20pt) = box(stack(dir: ltr, ..range(44).map(n => rect(
   width: pick((0.8pt, 1.4pt, 2.4pt), (salt, n)), height: height, fill: if calc.even(n) { luma(20) }, stroke: none,
 ))))
@@ -41,4 +43,4 @@
 #let feint = 0.5pt + rgb("#93b4d6")
 
 // What a browser prints at the head of a page.
-#let browser-header(path) = small-print(size: 8pt)[intranet.example/#path #h(1fr) #page-of]
+#let browser-header(path) = block(width: 100%, small-print(size: 8pt)[intranet.example/#path #h(1fr) #page-of])

@@ -4,10 +4,10 @@
 #let book = plain + (by-hand: true, font: narrow, size: 9.5pt)
 #let (maroon, green) = (rgb("#8a2432"), rgb("#2d6a4a"))
 #let look = (printouts + (
-  register: book + (stroke: 0.5pt + luma(70), tint: rgb("#fdfbf0"), background: punched, head: title => book-head(title, "दैनिक बिक्री पंजी", luma(30))),
-  tick_sheet: book + (stroke: 0.5pt + navy, shade: rgb("#e3ebf5"), head: title => book-head(title, "वितरण पत्रक", navy)),
+  register: book + (stroke: 0.4pt + luma(130), tint: rgb("#fdfbf0"), background: punched, head: title => book-head(title, "दैनिक बिक्री पंजी", luma(30))),
+  tick_sheet: book + (stroke: 0.4pt + navy.lighten(40%), shade: rgb("#e3ebf5"), head: title => book-head(title, "वितरण पत्रक", navy)),
   ledger: book + (font: serif, size: 10pt, stroke: (x, y) => (x: 0.7pt + maroon, y: if y == 0 { 1.2pt + maroon } else { feint }), tint: rgb("#eef4e2"), head: title => book-head(title, "रोज़नामचा", maroon)),
-  day_book: book + (stroke: (y: feint), tint: rgb("#fdfdf8"), background: red-margin(57pt), head: title => pad(left: 34pt)[
+  day_book: book + (stroke: (x: none, y: feint), tint: rgb("#fdfdf8"), background: red-margin(57pt), head: title => pad(left: 34pt)[
     #align(right, box(stroke: 0.6pt + rgb("#d9646e"), radius: 4pt, inset: 6pt)[Date #on-dots(hand(data.day), width: 85pt)])
     #hand(if data.hindi { "दैनिक बिक्री, दुकान " } else { "Day book, FPS " } + shop.number + ", " + shop.village, size: 15pt)
   ]),
@@ -16,10 +16,10 @@
 #set par(spacing: 9pt)
 #set block(spacing: 6pt)
 
-#let pitch = if look.by-hand { 20.5pt } else { 19pt }
+#let pitch = if look.by-hand { 21.4pt } else { 20pt }
 #let free-hand = data.layout == "day_book"
 #let ticks = data.layout == "tick_sheet"
-#let enter(cell, salt) = if look.by-hand { written(cell, size: 11.5pt, salt: salt) } else { printed(cell, salt: salt) }
+#let enter(cell, salt) = if look.by-hand { written(cell, size: 12.5pt, salt: salt) } else { printed(cell, salt: salt) }
 #let caption(english, hindi) = if free-hand { hand(if data.hindi { hindi } else { english }, size: 11pt) } else {
   par(leading: 3.5pt, strong(if look.by-hand [#hindi \ #english] else { english }))
 }
@@ -28,12 +28,12 @@
   number: ("No.", "क्र.", 27pt),
   ..if not look.by-hand { (time: ("Time", "", 38pt)) },
   name: ("Name", "नाम", 1fr),
-  aadhaar: ("Aadhaar no.", "आधार संख्या", 106pt),
+  aadhaar: ("Aadhaar no.", "आधार संख्या", if look.by-hand { 112pt } else { 106pt }),
   category: ("Scheme", "योजना", 70pt),
   members: ("Units", "यूनिट", 35pt),
   ..if data.weighed { (kg: ("Kg", "किलो", 34pt)) },
-  method: ("Verified by", "सत्यापन", if ticks { 150pt } else { 74pt }),
-  ..if data.layout in ("register", "ledger") { (sign: ("Sign / thumb", "हस्ताक्षर", 62pt)) },
+  method: ("Verified by", "सत्यापन", if ticks { 146pt } else { 74pt }),
+  ..if data.layout in ("register", "ledger") { (sign: ("Sign / thumb", "हस्ताक्षर", 56pt)) },
 )
 #let lead = if look.by-hand { ("number",) } else { ("number", "time") }
 #let rest = columns.len() - lead.len()
@@ -47,7 +47,7 @@
     let choices = (fingerprint: "FP", iris: "Iris", otp: "OTP", manual: "Manual")
     choices.pairs().map(((method, word)) => [#checkbox(method == row.ticked, salt: salt)#h(2pt)#word]).join(h(1fr))
   } else if type(row.at(key)) == dictionary and "was" in row.at(key) {
-    stack(spacing: 8pt, hand(row.at(key).now, size: 11.5pt), struck(enter(row.at(key).was, salt)))
+    stack(spacing: 8pt, hand(row.at(key).now, size: 12.5pt), struck(enter(row.at(key).was, salt)))
   } else {
     if row.cancelled and key == "number" { cancel-row(515pt) }
     enter(row.at(key), salt)

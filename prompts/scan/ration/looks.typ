@@ -6,18 +6,18 @@
 #let dashes = (thickness: 0.6pt, dash: (4pt, 2pt))
 #let navy = rgb("#1d4577")
 
-#let plain = (font: sans, size: 10pt, stroke: 0.5pt, shade: none, background: none, by-hand: false, tint: white)
+#let plain = (font: sans, size: 10pt, stroke: 0.4pt + luma(120), shade: none, background: none, by-hand: false, tint: white)
 #let printouts = (
   epos: plain + (font: mono, size: 9.5pt, stroke: (x, y) => if y == 0 { (y: dashes) }, head: title => [
     #align(center)[#text(13pt)[*\*\*\* ePoS #upper(title) \*\*\**] \ PUBLIC DISTRIBUTION SYSTEM]
     FPS ID: #shop.number #h(1fr) DEALER: #upper(shop.dealer) #h(1fr) DATE: #data.day
   ]),
-  portal: plain + (stroke: (y: 0.5pt + luma(170)), shade: rgb("#d9e5f3"), head: title => [
+  portal: plain + (stroke: (x: none, y: 0.5pt + luma(170)), shade: rgb("#d9e5f3"), head: title => [
     #browser-header("epds/reports")
     #banner([#text(13pt)[*ePDS*] #h(8pt) Reports › #title #h(1fr) Dealer: #shop.dealer], navy)
     *FPS* #shop.number, #address #h(1fr) *Date* #data.day
   ]),
-  annexure: plain + (font: serif, size: 11pt, background: punched, head: title => [
+  annexure: plain + (font: serif, size: 12pt, background: punched, head: title => [
     #align(right, underline[Annexure to the inspection report])
     #align(center)[#text(13pt)[*#title: true copy*] \ Fair Price Shop No. #shop.number, #address]
     Licensee: #shop.dealer #h(1fr) Date: #data.day
@@ -38,7 +38,7 @@
 )
 
 #let shop-stamp = stamp("FAIR PRICE SHOP", "No. " + shop.number, size: 8pt)
-#let dealer-signs = [#shop-stamp #signature()]
+#let dealer-signs = side-by-side(shop-stamp, signature())
 #let leaf-number(n) = [Sheet #(n + 1) of #data.leaves.len()]
 
 // The head of a printed book that the dealer fills in.

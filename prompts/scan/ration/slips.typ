@@ -3,19 +3,19 @@
 #show: sheet.with(font: narrow, size: 9.2pt, margin: (x: 8mm, top: 8mm, bottom: 6mm), fill: rgb("#e9e1cd"))
 #set block(spacing: 6pt)
 
-#let write(cell, row, size: 11pt) = written(cell, size: size, salt: row.number)
+#let write(cell, row, size: 12pt) = written(cell, size: size, salt: row.number)
 #let counterfoil(row) = {
-  if row.cancelled { for n in range(4) { pen-line(165pt, salt: n, dy: 19pt + n * 14.5pt) } }
+  if row.cancelled { for n in range(4) { pen-line(165pt, salt: n, dy: 22pt + n * 18.2pt) } }
   let miscopied = type(row.aadhaar) != str
   stack(
-    spacing: if miscopied and row.remark != "" { 3.6pt } else { 6pt },
+    spacing: if miscopied and row.remark != "" { 4pt } else if miscopied or row.remark != "" { 7pt } else { 10pt },
     text(fill: rgb("#8a2432"))[*WHEAT ISSUE SLIP* #h(1fr) Entry #on-dots(write(row.number, row), width: 30pt)],
     [Name #on-dots(write(row.name, row))],
     ..if miscopied { (pad(left: 38pt, write(row.aadhaar.now, row)),) },
     [Aadhaar #on-dots(if miscopied { struck(write(row.aadhaar.was, row)) } else { write(row.aadhaar, row) })],
     [Card #on-dots(write(row.category, row)) Units #on-dots(write(row.members, row), width: 26pt)],
     [Kg #on-dots(write(row.kg, row), width: 40pt) Verified by #on-dots(write(row.method, row))],
-    par(leading: 3.5pt, write(row.remark, row, size: 10pt)),
+    par(leading: 3.5pt, write(row.remark, row, size: 10.5pt)),
   )
 }
 #let chit(row) = par(leading: 7.5pt)[#write("Entry " + row.number + ":", row) #write(row.note, row)]

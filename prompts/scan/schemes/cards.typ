@@ -31,7 +31,7 @@
     #set text(font: serif, size: 11.5pt)
     #align(center)[#issuer(copy) \ #text(15pt, title(copy))]
     #double-rule()
-    #with-portrait(copy, value: by-hand, inset: (x: 4pt, y: 6pt))
-    #align(right)[#stamp("ISSUED", size: 9pt) #signature(salt: copy.issued)]
+    #with-portrait(copy, value: if copy.kind == "ration_card" { by-hand } else { cell => text(font: mono, printed(cell)) }, inset: (x: 4pt, y: 6pt))
+    #side-by-side(stamp("ISSUED", size: 9pt), signature(salt: copy.issued))
   ],
 )

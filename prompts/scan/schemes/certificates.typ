@@ -2,11 +2,11 @@
 #import "specimen.typ": *
 
 #let (navy, green) = (rgb("#1d3f77"), rgb("#1f5a3c"))
-#let sealed(copy) = align(right)[#stamp("OFFICE", "SEAL", round: true, size: 7pt, salt: copy.issued) #h(10pt) #signed(salt: copy.issued)[Issuing officer]]
+#let sealed(copy) = side-by-side(stamp("OFFICE", "SEAL", round: true, size: 7pt, salt: copy.issued), signed(salt: copy.issued)[Issuing officer])
 
 #let certificates = (
   bordered: copy => stock(copy, 500pt, inset: 8pt, fill: rgb("#fffdf2"), block(stroke: 2.5pt + green, inset: 3pt, block(stroke: 0.5pt + green, inset: 10pt)[
-    #set text(font: serif, size: 12pt)
+    #set text(font: serif, size: 13pt)
     #align(center)[#device(side: 26pt, colour: green) \ #upper(issuer(copy)) \ #text(15pt, fill: green, title(copy))]
     This is to certify the following in respect of *#copy.holder*.
     #pad(x: 20pt, listed(copy.rows))

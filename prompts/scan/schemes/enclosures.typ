@@ -5,8 +5,8 @@
 #import "passbooks.typ": passbooks
 
 #show: sheet.with(size: 11pt, margin: 10mm, fill: luma(244), ..if data.copies.len() == 1 { (width: 210mm, height: 150mm) })
-#set block(spacing: 8pt)
-#set par(spacing: 9pt)
+#set block(spacing: 10pt)
+#set par(spacing: 11pt)
 
 #let families = (card: cards, passbook: passbooks, certificate: certificates)
 #grid(columns: 1fr, rows: (1fr,) * data.copies.len(), align: center + horizon, ..data.copies.enumerate().map(((n, copy)) => move(

@@ -43,7 +43,7 @@
   checklist: (font: mono, body: [
     #align(center)[#text(13pt)[*DATA ENTRY SHEET*] \ #scheme]
     #double-rule()
-    #table(columns: (24pt, auto, 1fr, 110pt), stroke: (bottom: dotted), inset: (x: 4pt, y: 11pt), ..each((n, name, hint) => (checkbox(false), name, hint, [])))
+    #table(columns: (24pt, auto, 1fr, 110pt), stroke: (rest: none, bottom: dotted), inset: (x: 4pt, y: 11pt), ..each((n, name, hint) => (checkbox(false), name, hint, [])))
     Tick each item when it is entered. No fee is payable.
     #office-use
   ]),
@@ -51,7 +51,7 @@
     #banner(grid(columns: (50pt, 1fr), align: horizon, device(colour: white), [#text(16pt)[*Enrolment form / नामांकन प्रपत्र*] \ #scheme]), rgb("#8a3b12"))
     #grid(columns: (1fr, 1fr), gutter: 14pt, align: bottom, ..each((n, name, hint) => stack(spacing: 5pt, [#n. #name], hint, field(height: 24pt, fill: rgb("#fdf5ec")))))
     #declaration
-    #barcode()
+    #block(barcode())
   ]),
 )
 

@@ -11,12 +11,13 @@
 )
 #let long = ("aadhaar_number", "bank_account_number", "ifsc_code")
 
+#let hand = hand.with(size: 13pt)
 #let entered(item, combed: false) = if item.choices != () {
   item.choices.map(choice => box[#checkbox(choice == item.value, salt: choice)#h(3pt)#choice]).join(h(8pt))
 } else if combed and item.fact in long {
   let boxed(value) = comb(value.replace(" ", ""), salt: item.fact, side: 14pt)
   if type(item.value) == str { boxed(item.value) } else [#struck(boxed(item.value.was)) #h(4pt) #box(hand(item.value.now))]
-} else { written(item.value, salt: item.fact) }
+} else { written(item.value, size: 13.5pt, salt: item.fact) }
 
 // Two particulars to a row. One that is long or corrected takes a row of its own.
 #let in-rows(label, value, wide: (), ..style) = {
@@ -24,7 +25,7 @@
   let cells(item) = (label(item), grid.cell(colspan: if is-wide(item) { 3 } else { 1 }, value(item)))
   let half = particulars.filter(item => not is-wide(item))
   grid(
-    columns: (auto, 1fr, auto, 1.25fr), align: horizon, inset: (x: 4pt, y: 6.5pt), ..style,
+    columns: (auto, 1fr, auto, 1.25fr), align: horizon, inset: (x: 4pt, y: 7.5pt), ..style,
     ..half.chunks(2).map(pair => {
       let pair = pair.sorted(key: item => item.choices.len())
       (..pair.map(cells), ..([], []) * (2 - pair.len()))
@@ -37,7 +38,7 @@
 #let dots(item) = if item.choices == () { on-dots(entered(item), width: 100%) } else { entered(item) }
 
 #let ruled(lines, stroke, least: 0) = grid(
-  columns: 1fr, rows: (19.5pt,) * calc.max(lines.len(), least, 1), stroke: (bottom: stroke), align: bottom, inset: (bottom: 3.5pt, left: 3pt), ..lines,
+  columns: 1fr, rows: (22pt,) * calc.max(lines.len(), least, 1), stroke: (bottom: stroke), align: bottom, inset: (bottom: 3.5pt, left: 3pt), ..lines,
 )
 #let said = data.lines.map(line => if line.cancelled { struck(hand(line.words)) } else { hand(line.words) })
 #let relatives = data.relatives.enumerate(start: 1).map(((n, lines)) => lines.enumerate().map(((m, words)) => {
@@ -45,7 +46,7 @@
 })).flatten()
 #let statement(title, stroke) = [
   #title[Further particulars of the applicant]
-  #ruled(said, stroke, least: 11)
+  #ruled(said, stroke, least: 12)
   #title[Relatives]
   #ruled(relatives, stroke, least: 4)
 ]
@@ -79,7 +80,7 @@
     #let name(item) = if data.hindi and item.fact != "ifsc_code" { hindi.at(item.fact) } else { item.label }
     #v(14pt)
     #align(center, hand("Interview note (home visit)", size: 16pt))
-    #ruled(least: 35, (
+    #ruled(least: 32, (
       ..particulars.map(item => [#hand(name(item) + ":") #h(8pt) #entered(item)]), ..said, hand("Relatives:"), ..relatives,
     ), feint)
     #align(right, signature())
@@ -89,7 +90,7 @@
     #double-rule()
     #in-rows(english, entered, wide: ("bank_account_number",), stroke: (bottom: 0.4pt))
     #statement(words => block(above: 12pt, underline(upper(words))), 0.4pt + luma(120))
-    #align(right)[#stamp("CALL CLOSED", size: 11pt) #signed(writer: 0)[Operator]]
+    #side-by-side(stamp("CALL CLOSED", size: 11pt), signed(writer: 0)[Operator])
   ]),
   enquiry: (font: humanist, tint: rgb("#f1f7ec"), body: block(stroke: 1.4pt + green, outset: 8pt)[
     #align(center, text(fill: green)[#device(side: 28pt, colour: green) \ #text(14pt)[*ग्राम पंचायत / Gram Panchayat*] \ Interview note of the secretary])

@@ -3,8 +3,8 @@
 
 #let (navy, wine) = (rgb("#1d3f77"), rgb("#7c1f3a"))
 #let typed(cell) = text(font: mono, printed(cell))
-#let advice = small-print[Bring this book each time you come. Check the entries before you leave the counter. Never tell anyone your PIN.]
-#let manager(copy) = align(right)[#stamp("NAMUNA", "BANK", round: true, size: 7pt, salt: copy.issued) #signed(salt: copy.issued)[Branch Manager]]
+#let advice = block(below: 8pt, small-print[Bring this book each time you come. Check the entries before you leave the counter. Never tell anyone your PIN.])
+#let manager(copy) = side-by-side(stamp("NAMUNA", "BANK", round: true, size: 7pt, salt: copy.issued), signed(salt: copy.issued)[Branch Manager])
 #let empty-ledger = table(columns: (1fr, 2fr, 1fr, 1fr, 1fr), rows: 15pt, stroke: 0.4pt + luma(130), ..("Date", "Particulars", "Debit", "Credit", "Balance").map(small-print), ..([],) * 15)
 
 #let passbooks = (
@@ -33,7 +33,7 @@
   ],
   open_book: copy => stock(copy, 450pt, radius: 6pt, inset: 10pt, fill: rgb("#fdf0ec"))[
     #align(center, text(14pt, fill: wine)[*#upper(issuer(copy))* \ #title(copy)])
-    #listed(all-rows(copy), value: cell => written(cell, writer: 1), stroke: 0.5pt + wine, inset: 7pt)
+    #listed(all-rows(copy), value: cell => written(cell, writer: 1, size: 14pt), stroke: 0.5pt + wine, inset: 7pt)
     #block(width: 100%, height: 14pt, outset: (x: 10pt), fill: gradient.linear(rgb("#fdf0ec"), luma(150), rgb("#fdf0ec"), angle: 90deg))
     #empty-ledger
   ],

@@ -10,7 +10,7 @@
   portal: (font: sans, body: [
     #browser-header("beneficiaries/view")
     #banner([#text(14pt)[*e-Welfare*] #h(14pt) Home › Beneficiaries › View profile #h(1fr) Log out], blue)
-    #table(columns: (190pt, 1fr), stroke: (y: 0.4pt + luma(190)), inset: 5pt, fill: (x, y) => if calc.even(y) { rgb("#eef3f9") }, ..pairs(data.rows))
+    #table(columns: (190pt, 1fr), stroke: (x: none, y: 0.4pt + luma(190)), inset: 5pt, fill: (x, y) => if calc.even(y) { rgb("#eef3f9") }, ..pairs(data.rows))
   ]),
   kiosk: (font: mono, body: [
     #align(center)[#text(14pt)[*COMMON SERVICE KIOSK*] \ APPLICANT'S RECORD, OFFICE COPY \ #barcode()]
@@ -33,7 +33,7 @@
     #banner([*Applicant*], rgb("#1f5a3c"))
     #table(columns: (auto, 1fr) * 2, stroke: 0.4pt + luma(140), inset: 7pt, fill: (x, y) => if calc.even(x) { rgb("#e8f1ea") }, ..pairs(own))
     #if relatives != () [#banner([*Relatives*], rgb("#1f5a3c")) #table(columns: (auto, 1fr), stroke: 0.4pt + luma(140), inset: 7pt, ..pairs(relatives))]
-    #align(right)[#stamp("ENTERED", "Help desk") #signature()]
+    #side-by-side(stamp("ENTERED", "Help desk"), signature())
   ]),
 )
 

@@ -23,7 +23,7 @@
   columns: (auto, 1fr), inset: (x: 4pt, y: 4.5pt), align: horizon, ..style,
   ..rows.map(((label, cell)) => (label, value(cell))).flatten(),
 )
-#let by-hand(cell) = on-dots(written(cell, writer: 1), width: 100%)
+#let by-hand(cell) = on-dots(written(cell, writer: 1, size: 14pt), width: 100%)
 
 // The paper itself, with an edge that a copier would show. A cancellation is stamped at its foot, clear of its entries.
 #let stock(copy, width, body, ..style) = block(width: width, stroke: 0.7pt + luma(110), fill: white, clip: true, ..style, {

@@ -25,7 +25,7 @@ MARKED_ROLLS = ("office", "portal", "annexure", "spreadsheet", "register", "dot_
 
 # The templates give each line a fixed height, so a leaf holds just this much and no ditto can land at the top of one.
 _LOG_LINES, _SLIPS, _ROLL_LINES = 31, 21, 44
-_NOTE_WIDTH = 76  # Characters on a line of the log.
+_NOTE_WIDTH = 72  # Characters on a line of the log.
 _CHANGES = {
     "aay_kg": "AAY wheat: {} kg per household per month",
     "phh_kg": "PHH wheat: {} kg per member per month",

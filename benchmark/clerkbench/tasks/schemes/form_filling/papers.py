@@ -39,7 +39,7 @@ _BOXED = (
     "ifsc_code",
     "mobile_number",
 )
-_LINE_WIDTH = 82  # Characters of handwriting.
+_LINE_WIDTH = 78  # Characters of handwriting.
 _ENCLOSURES_ON_A_SHEET = 2
 
 
