@@ -270,7 +270,8 @@ def _round(draw: Draw) -> list[Story]:
     """The stories of a usual queue, the difficulty's own first. A longer queue has more rounds."""
     rng = draw.rng
     if draw.difficulty == "easy":
-        return [rng.choice(_EASY), *rng.sample((*_EASY, short_delivery, clean, clean, clean, clean), 2)]
+        faults = (*_EASY, short_delivery)
+        return [rng.choice(faults), *rng.sample((*faults, clean, clean, clean, clean), 2)]
     if draw.difficulty == "medium":
         return [*rng.sample(_MEDIUM, 4), *rng.sample((*_FILLERS, wrong_price), 2)]
     return [
