@@ -104,7 +104,7 @@ def generate(
     task: Tasks = None,
     difficulty: Difficulties = None,
     limit: Annotated[
-        int | None, Option("--limit", "--count", metavar="N", help="N in all. Default: 100 per task and difficulty.")
+        int | None, Option("--limit", "--count", metavar="N", help="N in all. Default: as many as in the test split.")
     ] = None,
     start: Annotated[int, Option(metavar="K", min=0, help="The first key; raise it for further episodes.")] = 0,
     size: Annotated[int | None, Option(metavar="N", help="The number of items, for the search tasks.")] = None,

@@ -46,6 +46,13 @@ RELEASES = [
         ),
         sizes={"test": 100, "dev": 10},
     ),
+    Release(
+        track="agent",
+        name="clerkbench-agent-v1",
+        folder="agent",
+        tasks=("scheme_interview", "payables_desk"),
+        sizes={"test": 30, "dev": 3},
+    ),
 ]
 
 

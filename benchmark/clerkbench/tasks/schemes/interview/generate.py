@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import timedelta
+from itertools import chain
 from random import Random
 
 from clerkbench.core.draw import Draw
@@ -16,9 +17,11 @@ from clerkbench.tasks.schemes.facts import Facts, defaults, known_facts
 from clerkbench.tasks.schemes.generate import LAYOUTS
 from clerkbench.tasks.schemes.interview.case import APPLICANT, Decisions, Interview, question
 from clerkbench.tasks.schemes.interview.inquiry import Inquiry
+from clerkbench.tasks.schemes.interview.players import naive
 from clerkbench.tasks.schemes.interview.scope import scope_of
 from clerkbench.tasks.schemes.interview.solve import scheme_traps, solve
 from clerkbench.tasks.schemes.interview.speech import VOICES
+from clerkbench.tasks.schemes.interview.tools import WelfareCounter
 from clerkbench.tasks.schemes.recipe import Recipe
 from clerkbench.tasks.schemes.rulebook import Scheme, granted, rulebook
 from clerkbench.tasks.schemes.scenario import Scenario, steered_scenario
@@ -57,16 +60,27 @@ def generate(draw: Draw) -> Generated[Interview]:
         }
     while True:
         generated = _draw_interview(draw, steered_scenario(draw, InterviewRecipe(), language), language, layouts)
-        case = generated.case
-        if (draw.difficulty == "easy" or case.file.circular) and _is_worth_holding(solve(case)):
+        if _is_worth_holding(generated.case):
             return generated
 
 
-def _is_worth_holding(solution: Decisions) -> bool:
-    """Some scheme is granted, and some refusal needs a question."""
+def _is_worth_holding(case: Interview) -> bool:
+    """Some scheme is granted, some refusal needs a question, and the difficulty has its circular and its traps."""
+    solution, difficulty = solve(case), case.file.difficulty
     at_the_start = Inquiry(solution.rules, solution.inferences)
-    to_settle = {scheme for scheme in solution.rules if at_the_start.verdict(scheme) is None}
-    return bool(solution.scheme_ids and to_settle - {*solution.scheme_ids, *solution.undecided})
+    refused = solution.rules.keys() - {*solution.scheme_ids, *solution.undecided}
+    if not solution.scheme_ids or all(at_the_start.verdict(scheme) is False for scheme in refused):
+        return False
+    if difficulty != "easy" and case.file.circular is None:
+        return False
+    return difficulty != "hard" or _fools_a_trusting_clerk(case, solution)
+
+
+def _fools_a_trusting_clerk(case: Interview, solution: Decisions) -> bool:
+    counter, (turns, answer) = WelfareCounter(case, solution), naive(case)
+    for move in chain.from_iterable(turns):
+        counter.call(*move)
+    return not counter.grade(answer).passed
 
 
 def _draw_interview(draw: Draw, scenario: Scenario, language: str, layouts: dict[str, str]) -> Generated[Interview]:

@@ -11,7 +11,7 @@ from clerkbench.tasks.schemes.interview import players
 from clerkbench.tasks.schemes.interview.case import Decisions, Interview
 from clerkbench.tasks.schemes.interview.generate import generate
 from clerkbench.tasks.schemes.interview.solve import solve
-from clerkbench.tasks.schemes.interview.tools import Counter, tools
+from clerkbench.tasks.schemes.interview.tools import WelfareCounter, tools
 from clerkbench.tasks.schemes.interview.view import view
 
 
@@ -40,7 +40,7 @@ class SchemeInterview(AgentTask[Interview, Decisions]):
         return case.max_calls
 
     def toolbox(self, case: Interview, solution: Decisions) -> Toolbox:
-        return Counter(case, solution)
+        return WelfareCounter(case, solution)
 
     def reference(self, case: Interview, solution: Decisions) -> Iterator[list[Move]]:
         return players.reference(solution)

@@ -35,7 +35,7 @@ def _facts(case: Interview) -> list[str]:
     return sorted(_OTHER_NAMES.get(name, name) for name in stated)
 
 
-class Counter(Toolbox):
+class WelfareCounter(Toolbox):
     def __init__(self, case: Interview, solution: Decisions) -> None:
         self._solution = solution
         self._people, self._facts = _spellings_of_people(case), _spellings_of_facts(_facts(case))
