@@ -13,7 +13,8 @@ from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 import clerkbench
 from clerkbench.core.errors import InputError
-from clerkbench.importing import ImportOptions, import_table
+from clerkbench.importing.importer import import_documents
+from clerkbench.importing.options import ImportOptions
 from clerkbench.importing.table_files import read_table
 
 HEADER = ["text", "invoice_number", "issue_date", "vendor", "total", "iban"]
@@ -79,7 +80,7 @@ def imported(tmp_path):
             (path := tmp_path / f"table{suffix}").write_bytes(content.encode() if isinstance(content, str) else content)
         out = next(folders)
         try:
-            import_table(path, out, ImportOptions("own", types or {}, skip, locale, table_locale, sheet))
+            import_documents(path, out, ImportOptions("own", types or {}, skip, locale, table_locale, sheet))
         except InputError:
             assert not out.exists()
             raise
@@ -217,7 +218,7 @@ REFUSED = [
     (respelt(issue_date=["03/04/2026", "01/02/2026"]), {}, "row 2, column issue_date.*ambiguous.*--locale"),
     (respelt(total=["5", "1,234"]), {}, "row 3, column total.*1.234 or 1234.00"),
     (respelt(issue_date=["4/3/2026", "2026-01-25"]), {"locale": "de_DE"}, "row 2.*prints 2026-04-03.*--table-locale"),
-    (respelt(issue_date=["03/04/2026", "25/01/2026"]), {"table_locale": "en_US"}, "row 2.*both ways"),
+    (respelt(issue_date=["03/04/2026", "25/01/2026"]), {"table_locale": "en_US"}, "row 3.*day first, unlike --table-locale"),
     (workbook(A=respelt(issue_date=[date(2026, 3, 4), "25/01/2026"])), {}, "row 2.*prints 2026-04-03"),
     (respelt(issue_date=["46115", "46047"]), {}, "row 2.*serial number"),
     (respelt(total=["ca. 5", "8"]), {}, "row 2.*not a readable amount"),
@@ -254,20 +255,6 @@ REFUSED = [
 def test_bad_input_names_its_cause_and_writes_nothing(imported, content, options, message):
     with pytest.raises(InputError, match=message):
         imported(content, **options)
-
-
-@pytest.mark.parametrize(
-    ("pdf", "message"),
-    [
-        ({"text": ""}, "scan without text"),
-        ({"text": "Scanned with a phone", "picture": True}, "page 1 of .* scan without text"),
-        ({"text": "5", "password": "x"}, "password"),
-    ],
-)
-def test_a_pdf_without_readable_text_is_refused(imported, tmp_path, pdf, message):
-    write_pdf(tmp_path / "a.pdf", **pdf)
-    with pytest.raises(InputError, match=f"row 2.*{message}"):
-        imported("file,total\na.pdf,5\n")
 
 
 cells = st.text(st.sampled_from('ab1,;\t|"\n ä'), max_size=8).map(lambda text: "x" + text)

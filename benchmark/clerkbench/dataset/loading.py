@@ -73,6 +73,8 @@ class Dataset:
 
     def dev_episodes(self, task: str, difficulty: str) -> list[Episode]:
         """What baselines are fitted on: a release's own dev split, else that of the first release with the task."""
+        if self.manifest.origin == "imported":  # No release has its fields, and it has no dev split.
+            return self.select(Selection((task,), (difficulty,), "test"))
         dev = Selection((task,), (difficulty,), "dev")
         if self.manifest.origin == "release" and (own := self._selected(dev)):
             return own

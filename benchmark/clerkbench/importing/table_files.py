@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from clerkbench.core.errors import InputError, one_of
 from clerkbench.grading.keys import CONFLICT, fold_key, fold_keys
 from clerkbench.grading.loosejson import parse_strict
+from clerkbench.importing.problems import Problems
 
 MAX_BYTES = 1_000_000_000
 MAX_KEYS = 1000  # Of all JSON rows together.
@@ -32,20 +33,30 @@ class Table(NamedTuple):
 
 def read_table(path: Path, required: Required, sheet: str | None = None) -> Table:
     """`required` finds the header and the separator: [("id",), ("reply", "response")] asks for two columns."""
+    problems = Problems(path)
+    table = read_sound_rows(problems, required, sheet)
+    problems.raise_any()
+    return table
+
+
+def read_sound_rows(problems: Problems, required: Required, sheet: str | None) -> Table:
+    """The table at `problems.source`. Each broken row is left out, and noted there."""
+    path = problems.source
     suffix = path.suffix.lower()
     if suffix in (".xls", ".xlsb", ".ods", ".numbers", ".parquet"):
         raise InputError(f"{path} is a {suffix} file. Save it as xlsx, CSV or JSONL.")
     if suffix in (".xlsx", ".xlsm"):
-        table = _from_workbook(path, required, sheet)
+        table = _from_workbook(problems, required, sheet)
     elif sheet is not None:
         raise InputError(f"{path} has no sheets: it is not an xlsx file.")
     elif not (text := read_text_file(path)).strip():
         raise InputError(f"{path} is empty.")
     elif suffix in (".jsonl", ".ndjson", ".json"):
-        table = _from_json(path, text, required)
+        table = _from_json(problems, text, required)
     else:
-        table = _from_csv(path, text, required)
+        table = _from_csv(problems, text, required)
     if not table.rows:
+        problems.raise_any()
         raise InputError(f"{path} has no rows below its header.")
     return table
 
@@ -65,7 +76,7 @@ def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and not cell.strip())
 
 
-def _from_csv(path: Path, text: str, required: Required) -> Table:
+def _from_csv(problems: Problems, text: str, required: Required) -> Table:
     csv.field_size_limit(MAX_BYTES)
     headers = {}
     for separator in ",;\t|":
@@ -74,12 +85,12 @@ def _from_csv(path: Path, text: str, required: Required) -> Table:
         if header := _find_header(enumerate(top, 1), required):
             headers[separator] = header
     if not headers:
-        raise _no_header(path, required)
+        raise _no_header(problems.source, required)
     separator = max(headers, key=lambda mark: len(headers[mark][1]))
-    return _below(path, headers[separator], _csv_lines(path, text, separator, headers[separator][0]))
+    return _below(problems, headers[separator], _csv_lines(problems, text, separator, headers[separator][0]))
 
 
-def _csv_lines(path: Path, text: str, separator: str, header_number: int) -> Iterator[Line]:
+def _csv_lines(problems: Problems, text: str, separator: str, header_number: int) -> Iterator[Line]:
     stream = io.StringIO(text)
     above = csv.reader(stream, delimiter=separator, skipinitialspace=True)
     number = len(list(islice(above, header_number)))
@@ -88,14 +99,13 @@ def _csv_lines(path: Path, text: str, separator: str, header_number: int) -> Ite
             number += 1
             yield number, cells
     except csv.Error:
-        raise InputError(
-            f'{path}, row {number + 1}: a quotation mark is not closed. Inside a quoted cell, write each " twice.'
-        ) from None
+        problems.add(number + 1, 'a quotation mark is not closed. Inside a quoted cell, write each " twice.')
 
 
-def _from_workbook(path: Path, required: Required, sheet: str | None) -> Table:
+def _from_workbook(problems: Problems, required: Required, sheet: str | None) -> Table:
     from clerkbench.importing.workbooks import read_sheets
 
+    path = problems.source
     sheets = read_sheets(path, MAX_BYTES)
     names = [one_of("sheet", sheet, sheets)] if sheet is not None else list(sheets)
     headers = {name: header for name in names if (header := _find_header(sheets[name], required))}
@@ -104,9 +114,9 @@ def _from_workbook(path: Path, required: Required, sheet: str | None) -> Table:
             f"{path} has a table on several sheets: {', '.join(headers)}. Keep one, or (when importing) give --sheet."
         )
     if not headers:
-        raise _no_header(path, required)
+        raise _no_header(problems.source, required)
     name, header = headers.popitem()
-    return _below(path, header, (line for line in sheets[name] if line[0] > header[0]))
+    return _below(problems, header, (line for line in sheets[name] if line[0] > header[0]))
 
 
 def _find_header(lines: Iterable[Line], required: Required) -> Line | None:
@@ -125,15 +135,16 @@ def _no_header(path: Path, required: Required) -> InputError:
     return InputError(f"{path} needs {wanted}.")
 
 
-def _below(path: Path, header: Line, lines: Iterable[Line]) -> Table:
+def _below(problems: Problems, header: Line, lines: Iterable[Line]) -> Table:
     places: dict[int, str] = {}
     columns: dict[str, str] = {}
     for place, cell in enumerate(header[1]):
         if not is_blank(cell):
             places[place] = key = fold_key(name := str(cell).strip())
             if key in columns:
-                raise InputError(f"{path}, row {header[0]}: two columns are named {name!r}. Rename or remove one.")
+                problems.add(header[0], f"two columns are named {name!r}. Rename or remove one.")
             columns[key] = name
+    problems.raise_any()
     first, last = min(places), max(places)  # Left of the first name is a margin, or pandas' index.
     rows = []
     for number, cells in lines:
@@ -141,41 +152,47 @@ def _below(path: Path, header: Line, lines: Iterable[Line]) -> Table:
         if not filled:
             continue
         if len(cells) <= last:
-            raise InputError(
-                f"{path}, row {number}: it has {len(cells)} of the header's {last + 1} cells. "
-                "Complete or remove the row, and put quotes around a cell that holds a line break."
+            problems.add(
+                number,
+                f"it has {len(cells)} of the header's {last + 1} cells. "
+                "Complete or remove the row, and put quotes around a cell that holds a line break.",
             )
-        if stray := [place for place in filled if place > first and place not in places]:
-            raise InputError(
-                f"{path}, row {number}: column {stray[0] + 1} has a value but no name. "
-                "Name the column, or put quotes around a cell that holds the separator."
+        elif stray := [place for place in filled if place > first and place not in places]:
+            problems.add(
+                number,
+                f"column {stray[0] + 1} has a value but no name. "
+                "Name the column, or put quotes around a cell that holds the separator.",
             )
-        if filled[-1] >= first:
+        elif filled[-1] >= first:
             rows.append(Row(number, {key: cells[place] for place, key in places.items()}))
     return Table(columns, rows)
 
 
-def _from_json(path: Path, text: str, required: Required) -> Table:
+def _from_json(problems: Problems, text: str, required: Required) -> Table:
+    path = problems.source
     columns: dict[str, str] = {}
     rows = []
-    for number, record in _json_records(path, text):
+    for number, record in _json_records(problems, text):
         if not isinstance(record, dict):
-            raise InputError(f"{path}, row {number}: each row must be a JSON object.")
+            problems.add(number, "each row must be a JSON object.")
+            continue
         cells = fold_keys(record)
+        if twice := [name for name in record if cells[fold_key(name)] is CONFLICT]:
+            problems.add(number, f"{twice[0]!r} is given twice. Keep one.")
+            continue
         for name in record:
-            if cells[fold_key(name)] is CONFLICT:
-                raise InputError(f"{path}, row {number}: {name!r} is given twice. Keep one.")
             columns.setdefault(fold_key(name), name.strip())
         if len(columns) > MAX_KEYS:
             raise InputError(f"{path}, row {number}: over {MAX_KEYS:,} different keys. Give each row the same ones.")
         if not all(map(is_blank, cells.values())):
             rows.append(Row(number, cells))
     if not _names_all(columns, required):
+        problems.raise_any()
         raise _no_header(path, required)
     return Table(columns, [Row(row.number, dict.fromkeys(columns) | row.cells) for row in rows])
 
 
-def _json_records(path: Path, text: str) -> Iterator[tuple[int, Any]]:
+def _json_records(problems: Problems, text: str) -> Iterator[tuple[int, Any]]:
     with suppress(ValueError):
         if text.lstrip().startswith("["):
             yield from enumerate(parse_strict(text), 1)
@@ -186,4 +203,4 @@ def _json_records(path: Path, text: str) -> Iterator[tuple[int, Any]]:
                 yield number, parse_strict(line)
         except ValueError as error:
             reason = getattr(error, "msg", str(error)).rstrip(".")
-            raise InputError(f"{path}, row {number}: not valid JSON ({reason}). Write one object a line.") from None
+            problems.add(number, f"not valid JSON ({reason}). Write one object a line.")

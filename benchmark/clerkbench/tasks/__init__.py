@@ -1,13 +1,11 @@
 """The registry. Each module named here has a `TASK`, imported on first use."""
 
-from collections.abc import Sequence
 from functools import cache
 from importlib import import_module
 from typing import Any
 
 from clerkbench.core.errors import InputError, one_of
-from clerkbench.core.task import AgentTask, OneCallTask, Record, Task
-from clerkbench.grading.values import ValueKind
+from clerkbench.core.task import AgentTask, OneCallTask
 
 _ONE_CALL_MODULES = {
     "ration_reconciliation": "ration.reconciliation.task",
@@ -44,13 +42,3 @@ def one_call_task(name: str) -> OneCallTask[Any, Any]:
     if isinstance(task, AgentTask):
         raise InputError(f"{task.name} is played with tools, not answered in one call.")
     return task
-
-
-def own_invoice(
-    text: str, fields: Sequence[tuple[str, ValueKind, str | None]], locale: str
-) -> tuple[Task[Any, Any], Record]:
-    """The task and the case for a user's own invoice. Each field is a name, a kind and its canonical right value."""
-    from clerkbench.tasks.invoices.extraction.case import own_case
-    from clerkbench.tasks.invoices.extraction.task import TASK
-
-    return TASK, own_case(text, fields, locale)

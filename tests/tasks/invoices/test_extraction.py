@@ -16,7 +16,8 @@ from clerkbench.episodes.generate import draw_episode, make_episode
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.tasks.invoices.arithmetic import Adjustment, GoodsLine, Invoice
 from clerkbench.tasks.invoices.change_notes import ChangeNote
-from clerkbench.tasks.invoices.extraction.case import own_case
+from clerkbench.tasks.invoices.extraction.case import ExtractionCase
+from clerkbench.tasks.invoices.extraction.own import OwnDocument
 from clerkbench.tasks.invoices.extraction.solve import right_values
 from clerkbench.tasks.invoices.extraction.task import TASK
 from clerkbench.tasks.invoices.terms import PaymentTerms
@@ -116,7 +117,8 @@ def test_the_printed_figures_of_an_order_never_pass():
 
 
 OWN_FIELDS = [("total", "amount", "-1529.870"), ("issue_date", "date", "2018-03-05"), ("iban", "account", None)]
-OWN = make_episode("own-1", TASK, "easy", own_case("Total: -1.529,87\n{{ text }}", OWN_FIELDS, "de_DE"))
+OWN_PAPER = OwnDocument(text="Total: -1.529,87\n{{ text }}", fields=OWN_FIELDS, locale="de_DE")
+OWN = make_episode("own-1", TASK, "easy", ExtractionCase(paper=OWN_PAPER))
 
 
 def test_an_own_document_is_shown_as_it_is_and_its_values_are_not():

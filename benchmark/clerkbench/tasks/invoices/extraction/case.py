@@ -1,6 +1,6 @@
 """A document to read, and the right value of each field."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from decimal import Decimal
 from typing import Annotated, ClassVar, Literal
@@ -138,8 +138,3 @@ class ExtractionSolution(Solution):
     def is_imported(self) -> bool:
         """Only generated documents have fields with capitals in their names."""
         return all(name == name.lower() for name, _, _ in self.fields)
-
-
-def own_case(text: str, fields: Sequence[RightField], locale: str) -> ExtractionCase:
-    """A case from a user's own document and its right values, which the prompt never shows."""
-    return ExtractionCase(paper=OwnDocument(text=text, fields=tuple(fields), locale=locale))
