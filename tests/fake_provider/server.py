@@ -20,6 +20,7 @@ class FakeProvider:
     def __init__(self, script=lambda request: "{}"):
         self.script = script
         self.requests = []
+        self.lookups = []  # The headers of each question to Ollama's /api/show.
         self._in_flight = 0
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -44,12 +45,16 @@ class FakeProvider:
 
     async def _start(self):
         app = web.Application(client_max_size=1 << 26)
-        app.router.add_post("/api/show", ollama.show_model)
+        app.router.add_post("/api/show", self._show_model)
         app.router.add_post("/{path:.*}", self._handle)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
         self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+
+    async def _show_model(self, http):
+        self.lookups.append(dict(http.headers))
+        return await ollama.show_model(http)
 
     async def _handle(self, http):
         body = await http.json()

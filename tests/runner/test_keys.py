@@ -8,7 +8,7 @@ import pytest
 from clerkbench import InputError
 from clerkbench.providers.model import PLACEHOLDER_KEY
 from clerkbench.providers.resolve import KEY_ONLY_ROUTES
-from fake_provider import Error, Say
+from fake_provider import ALL_ROUTES, Error, FakeProvider, Say
 
 KEY = "zq81-Very/Secret+0123456789"
 PROVIDER_VARIABLES = [f"{route.upper()}_API_KEY" for route in KEY_ONLY_ROUTES]
@@ -103,12 +103,6 @@ def test_a_placeholder_key_damages_no_reply(bench, monkeypatch, placeholder):
     assert all(reply.text.startswith("EMPTY no-key not-needed {") for reply in bench.replies())
 
 
-def test_a_redirect_is_not_followed(bench):
-    bench.script(lambda request: Error(307, headers={"Location": bench.provider.url + "/elsewhere"}))
-    bench.run()
-    assert {request.path for request in bench.requests} == {"/v1/chat/completions"}
-
-
 def test_a_missing_key_is_named_before_any_call(bench, hosted, monkeypatch):
     monkeypatch.delenv("OPENAI_API_KEY")
     with pytest.raises(InputError, match="gpt-4o-mini needs a key: set OPENAI_API_KEY"):
@@ -120,3 +114,64 @@ def test_a_missing_key_is_named_before_any_call(bench, hosted, monkeypatch):
     assert KEY not in str(pasted.value)
     assert not bench.requests
     assert not bench.out.exists()
+
+
+@pytest.mark.parametrize("route", [*ALL_ROUTES, "hosted_vllm", "openrouter", "mistral", "deepinfra"])
+@pytest.mark.parametrize("status", [302, 307, 308])
+def test_a_redirect_is_not_followed(bench, route, status):
+    with FakeProvider(bench.right) as other:
+        root = other.url.removesuffix("/v1")
+        bench.script(lambda request: Error(status, headers={"Location": root + request.path}))
+        bench.run(route, api_key_env="FAKE_GEMINI_KEY", limit=1)
+    assert not other.requests
+    assert f"HTTP {status}" in bench.replies()[0].error
+
+
+@pytest.fixture
+def openai_account(monkeypatch):
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "Helicone-Auth: Bearer HUSH\nAuthorization: Bearer HUSH-2")
+    for name in ("OPENAI_ORG_ID", "OPENAI_ORGANIZATION", "OPENAI_PROJECT_ID"):
+        monkeypatch.setenv(name, f"HUSH-{name}")
+
+
+@pytest.mark.parametrize("route", [*ALL_ROUTES, *KEY_ONLY_ROUTES[1:5], "groq", "together_ai", "deepinfra"])
+def test_nothing_from_the_environment_goes_with_the_named_key(bench, route, openai_account, real_keys, monkeypatch):
+    monkeypatch.setenv("MINE", f"named-for-{route}")
+    assert bench.score(route, api_key_env="MINE", limit=1) == 1
+    assert bench.requests[0].key == f"named-for-{route}"
+    assert "HUSH" not in repr(bench.requests)
+    assert KEY not in repr([bench.requests, bench.provider.lookups])
+
+
+def test_openai_itself_still_gets_its_account(bench, hosted, openai_account, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-for-a-new-client-0123456789")
+    hosted(limit=1)
+    assert bench.requests[0].headers["openai-project"] == "HUSH-OPENAI_PROJECT_ID"
+
+
+@pytest.mark.parametrize(
+    ("model", "variable"),
+    [
+        ("gemini/gemini-2.5-flash", "GEMINI_API_BASE"),
+        ("deepinfra/m", "DEEPINFRA_API_BASE"),
+        ("fireworks_ai/m", "FIREWORKS_API_BASE"),
+        ("huggingface/a/m", "HF_API_BASE"),
+    ],
+)
+def test_an_endpoint_in_any_routes_variable_is_a_custom_one(bench, monkeypatch, model, variable):
+    monkeypatch.setenv(variable, bench.provider.url)
+    with pytest.raises(InputError, match="might send your"):
+        bench.run(models=model, api_base=None, dry_run=True)
+
+
+@pytest.mark.parametrize("route", ALL_ROUTES)
+def test_a_server_on_this_machine_is_not_called_through_a_proxy(bench, route, monkeypatch):
+    from clerkbench.providers.via_litellm import litellm
+
+    litellm.in_memory_llm_clients_cache.flush_cache()  # Its clients read these variables once.
+    with FakeProvider(bench.right) as proxy:
+        for name in ("no_proxy", "NO_PROXY"):
+            monkeypatch.setenv(name, "")
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        assert bench.score(route, limit=1) == 1
+    assert not proxy.requests

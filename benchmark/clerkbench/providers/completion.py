@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, cast
 
 from clerkbench.core.messages import Message
@@ -9,9 +10,10 @@ from clerkbench.grading.find_answer import holds_object
 from clerkbench.journal.records import Ending
 from clerkbench.providers.endings import BAD_TOOL_CALLS, NO_FINISH_REASON, ending_of
 from clerkbench.providers.errors import CallError, failure
+from clerkbench.providers.usage import Usage, read_usage
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Completion:
     ending: Ending
     # The assistant's message whole, with its tool calls and signed reasoning: it is what goes back in the next turn.
@@ -24,23 +26,21 @@ class Completion:
     largest_cap: int | None = None  # The most tokens that the model can write, if known and if it was cut off.
     usage: dict[str, Any] | None = None
 
-    def tokens(self, *path: str) -> int | None:
-        count: Any = self.usage
-        for name in path:
-            count = count.get(name) if isinstance(count, dict) else None
-        return count if type(count) is int and 0 <= count < 1 << 32 else None
+    @cached_property
+    def used(self) -> Usage:
+        return read_usage(self.usage)
 
     @property
     def input_tokens(self) -> int | None:
-        return self.tokens("prompt_tokens")
+        return self.used.input
 
     @property
     def output_tokens(self) -> int | None:
-        return self.tokens("completion_tokens")
+        return self.used.output
 
     @property
     def reasoning_tokens(self) -> int | None:
-        return self.tokens("completion_tokens_details", "reasoning_tokens")
+        return self.used.reasoning
 
 
 def read_completion(body: Any, has_tools: bool = False) -> Completion:
@@ -82,8 +82,8 @@ def _read(body: Any, choice: Any, message: Any, has_tools: bool) -> Completion:
         finish_reason=str(native_reason or finish_reason or NO_FINISH_REASON),
         served_by=" ".join(str(name) for name in served_by if name) or None,
         served_model=str(body.get("model") or "") or None,
-        # litellm fills in zeros where a server reports nothing, and no prompt has no tokens.
-        usage=_shallow(usage) if isinstance(usage, dict) and usage.get("prompt_tokens") else None,
+        # litellm fills in zeros where a server reports nothing.
+        usage=_shallow(usage) if isinstance(usage, dict) and any(read_usage(usage)) else None,
     )
 
 

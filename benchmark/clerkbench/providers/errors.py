@@ -12,7 +12,8 @@ ErrorKind = Literal[
     "throttled",  # Ease off and try again.
     "unreachable",
     "timeout",
-    "fatal",  # No call to this model can succeed: a bad key, an unknown model, an empty quota.
+    "fatal",  # No call to this model can succeed: a bad key, an unknown model, a day's quota.
+    "no_credit",  # The account's money or spending limit is used up.
     "rejected",  # This request cannot succeed.
     "crowded",  # The context ran out, but calls side by side may have shared it.
     "context_exceeded",
@@ -20,6 +21,8 @@ ErrorKind = Literal[
 ]
 
 LONGEST_WAIT_S = 900  # A Retry-After beyond this is an empty quota.
+SHORTEST_GATEWAY_TIMEOUT_S = 25  # Common gateways give up after 29, 30, 60 or 100 seconds.
+_GAVE_UP = (408, 504, 524)  # The statuses of a server or gateway that stopped waiting.
 
 
 def _any_of(*phrases: str) -> re.Pattern[str]:
@@ -43,14 +46,16 @@ _FILTERED = _any_of(
 )
 _NO_QUOTA = _any_of(
     r"insufficient[_ ](quota|balance|credits|funds)|credit balance is too low|billing_hard_limit",
-    r"specified API usage limits",
-    r"exceeded your current quota(?!.*(per[ _]?minute|retry in))",  # Gemini says this of a minute's quota too.
+    r"specified API usage limits|spend(ing)?[_ ](limit|cap)",  # Anthropic, Gemini
+    r"credits? (are|is|has been|have been) (depleted|exhausted)|credit_balance_exhausted",
+    r"exceeded your current quota(?!.*(per[ _]?minute|retry in|retryDelay))",  # Gemini says it of a minute's too.
 )
 _LONG_LIMIT = _any_of(r"per[ _-]?day|(daily|monthly) (\w+ )?(quota|limit)")
 _BAD_ACCESS = _any_of(
     r"invalid[_ ]api[_ ]key|api key not valid|authentication_error|UnsupportedParamsError",
     r"model_not_found|invalid[_ ]model|not a valid model",
 )
+_RETRY_DELAY = re.compile(r"retryDelay\W{1,8}(\d{1,9}(?:\.\d+)?)s")  # Gemini says it in the body.
 _NEVER_FITS = _any_of(r"request too large")  # Over the whole of a minute's allowance.
 
 
@@ -70,7 +75,14 @@ class CallError(Exception):
     @property
     def may_be_billed(self) -> bool:
         """Whether the provider may have done the work, though no reply came of it."""
-        return self.kind in ("transient", "timeout") and self.status in (None, 200, 408, 504, 524)
+        return self.kind in ("transient", "timeout") and self.status in (None, 200, *_GAVE_UP)
+
+    def after(self, seconds: float, deadline: float) -> "CallError":
+        """A call that was cut off after a long wait is a timeout: the model was at work, and every try is billed."""
+        cut_off = self.kind == "transient" and self.status in (None, 502, *_GAVE_UP)
+        if cut_off and seconds >= min(SHORTEST_GATEWAY_TIMEOUT_S, deadline / 2):
+            return CallError("timeout", f"Cut off after a long wait. {self}", retry_after=self.retry_after)
+        return self
 
 
 class UnfairError(CallError):
@@ -83,6 +95,8 @@ class UnfairError(CallError):
 
 def failure(status: int | None, message: str, headers: Mapping[str, str] | None = None) -> CallError:
     wait = retry_after(headers or {})
+    if wait is None and (delay := _RETRY_DELAY.search(message[:4000])):
+        wait = float(delay[1])
     kind = _kind(status, " ".join(message[:4000].split()))
     if kind in ("throttled", "transient") and wait and wait > LONGEST_WAIT_S:
         kind, message = "fatal", f"asked to wait {wait / 60:.0f} minutes. {message}"
@@ -90,7 +104,9 @@ def failure(status: int | None, message: str, headers: Mapping[str, str] | None 
 
 
 def _kind(status: int | None, message: str) -> ErrorKind:
-    if status in (401, 402) or _NO_QUOTA.search(message) or _BAD_ACCESS.search(message):
+    if _NO_QUOTA.search(message):
+        return "no_credit"
+    if status in (401, 402) or _BAD_ACCESS.search(message):
         return "fatal"
     if status == 429:
         return "fatal" if _LONG_LIMIT.search(message) else "rejected" if _NEVER_FITS.search(message) else "throttled"

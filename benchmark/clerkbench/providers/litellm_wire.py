@@ -29,6 +29,7 @@ def as_sent(body: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         body["model"] = sent.get("model") or sent.get("modelVersion") or body.get("model")
         if "choices" in sent:
             body |= {"choices": sent["choices"], "error": sent.get("error")}
+            _restore_usage(body, sent.get("usage"))
         elif "stop_reason" in sent or "stopReason" in sent:  # Anthropic; Bedrock.
             choice["finish_reason"] = sent.get("stop_reason") or sent.get("stopReason")
         elif sent.get("candidates"):  # Gemini.
@@ -38,6 +39,13 @@ def as_sent(body: dict[str, Any], sent: dict[str, Any]) -> dict[str, Any]:
         elif sent.get("object") == "response":
             _restore_responses(choice, sent)
     return body
+
+
+def _restore_usage(body: dict[str, Any], reported: object) -> None:
+    """litellm puts zeros for missing counts. Its `cost` is the server's own, read from wherever that one has it."""
+    if isinstance(reported, dict):
+        cost = body.get("usage", {}).get("cost")
+        body["usage"] = ({"cost": cost} if cost else {}) | reported
 
 
 def _restore_ollama(body: dict[str, Any], sent: dict[str, Any]) -> None:

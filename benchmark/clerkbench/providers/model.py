@@ -24,6 +24,7 @@ class Model:
     pricing: Pricing | None = None  # None if the price is unknown.
     hosted: bool = False  # Somebody bills for it.
     missing_key: str | None = None  # The variable that should hold its key, if that is not set.
+    retirement: str | None = None  # What to tell the user, if its provider is taking it away.
     api_base: str | None = field(default=None, repr=False)
     api_key: str | None = field(default=None, repr=False)  # None leaves it to litellm.
     params: dict[str, Any] = field(default_factory=dict, repr=False)  # As sent, secrets included.

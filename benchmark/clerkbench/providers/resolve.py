@@ -17,7 +17,7 @@ from clerkbench.providers.baseline import known_replies
 from clerkbench.providers.fairness.old_requests import request_version
 from clerkbench.providers.model import PLACEHOLDER_KEY, Model, is_loopback
 from clerkbench.providers.prices import find_pricing
-from clerkbench.providers.secrets import Secrets
+from clerkbench.providers.secrets import HIDDEN, Secrets
 from clerkbench.providers.settings import ModelSettings
 
 # Routes with no hosted service behind them, and their default endpoint if they have one.
@@ -27,6 +27,15 @@ _SELF_HOSTED = {
 }
 # Routes that send the key they are given and no other. The rest may sign in with what they find on the machine.
 KEY_ONLY_ROUTES = (*_SELF_HOSTED, "openai", "anthropic", "deepseek", "groq", "mistral", "openrouter", "together_ai")
+# Routes on which each account has an address of its own, so that one in the environment is the provider's.
+_ACCOUNT_ADDRESS = re.compile(r"azure|bedrock|sagemaker|vertex|databricks|watsonx|snowflake|cloudflare|heroku|nvidia")
+# Where litellm's variables for a route's address start with more than the route's name.
+_OTHER_PREFIXES = {
+    "fireworks_ai": "FIREWORKS",
+    "huggingface": "HF",
+    "mistral": "MISTRAL_AZURE",
+    "text-completion-openai": "OPENAI",
+}
 
 _RESERVED = {
     "model custom_llm_provider model_list fallbacks context_window_fallback_dict mock_response": "--model decides",
@@ -56,7 +65,8 @@ def resolve_model(settings: ModelSettings, prompts: OwnPrompts | None, repeats: 
     hosted = True
     if api_base is not None:
         url = urlsplit(api_base)
-        hosted = bool(api_key or missing_key) and url.scheme == "https" and not is_loopback(url.hostname)
+        signs_in = api_key or missing_key or url.query or url.username or HIDDEN in json.dumps(public_params)
+        hosted = bool(signs_in) and url.scheme == "https" and not is_loopback(url.hostname)
         listed = {}  # A list price says nothing of another server that uses the same model name.
         api_key = api_key or PLACEHOLDER_KEY
         api_base, params = _login_as_header(api_base, params)
@@ -67,6 +77,7 @@ def resolve_model(settings: ModelSettings, prompts: OwnPrompts | None, repeats: 
         pricing=find_pricing(settings.price, listed, params),
         hosted=hosted,
         missing_key=missing_key,
+        retirement=_retirement(listed),
         api_base=api_base,
         api_key=api_key,
         params=params,
@@ -147,11 +158,20 @@ def _route(model: str) -> tuple[str, dict[str, Any]]:
     return provider, via_litellm.listed_facts(provider, name)
 
 
+def _retirement(listed: dict[str, Any]) -> str | None:
+    if not listed:
+        return None
+    from clerkbench.providers import via_litellm
+
+    return via_litellm.retirement(listed)
+
+
 def _endpoint(model: str, route: str, given: object) -> str | None:
-    if not given and route in KEY_ONLY_ROUTES:
+    if not given and not _ACCOUNT_ADDRESS.match(route):
         # litellm would follow these unseen, with the user's real key, and the replies would pass for the provider's.
-        prefix = route.removesuffix("_chat").upper()
-        given = os.environ.get(f"{prefix}_BASE_URL") or os.environ.get(f"{prefix}_API_BASE") or _SELF_HOSTED.get(route)
+        prefixes = filter(None, [route.removesuffix("_chat").upper(), _OTHER_PREFIXES.get(route)])
+        found = (os.environ.get(f"{prefix}_{ending}") for prefix in prefixes for ending in ("BASE_URL", "API_BASE"))
+        given = next(filter(None, found), _SELF_HOSTED.get(route))
     if not given:
         if route in _SELF_HOSTED:
             raise InputError(f"{model} needs its server's address, such as --api-base http://127.0.0.1:8000/v1.")

@@ -26,13 +26,17 @@ def _is_placeholder(key: str) -> bool:
     return len(key) < (8 if re.search(r"\d", key) else 12)
 
 
+def ambient_keys() -> set[str]:
+    """Those in the environment, where litellm finds them by itself."""
+    values = (value.strip() for name, value in os.environ.items() if _names_secret(name))
+    return {value for value in values if len(value) >= SHORTEST_AMBIENT_KEY}
+
+
 class Secrets:
     """Collects one model's secrets while giving out what may be stored, then scrubs them from what comes back."""
 
     def __init__(self) -> None:
-        # litellm takes a hosted model's key from the environment by itself.
-        ambient = (value.strip() for name, value in os.environ.items() if _names_secret(name))
-        self._ambient = {value for value in ambient if len(value) >= SHORTEST_AMBIENT_KEY}
+        self._ambient = ambient_keys()
         self._values: list[str] = []
         self._keys: list[str] = []
         self.add(*self._ambient)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import cache
 from typing import Any
@@ -18,9 +19,11 @@ from clerkbench.core.messages import Message, Request, with_images
 from clerkbench.providers import event_loop
 from clerkbench.providers.completion import Completion, read_completion
 from clerkbench.providers.errors import CallError, UnfairError, failure
+from clerkbench.providers.guard import Guard
 from clerkbench.providers.litellm_wire import as_sent, despite_error, parse_wire
 from clerkbench.providers.model import Model
 from clerkbench.providers.parameters import CAP_NAMES, altered_parameter, for_repeat, numbers_in
+from clerkbench.providers.retirement import retirement_notice
 
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 os.environ.setdefault("AIOHTTP_SO_KEEPALIVE", "true")  # Routers drop a silent connection within minutes.
@@ -28,6 +31,7 @@ os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_LOCAL_MODEL_COST_MAP="Tru
 
 import litellm
 from litellm.integrations.custom_logger import CustomLogger
+from litellm.litellm_core_utils.model_cost_table import model_cost_version
 
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)  # Its warnings quote requests, and so keys.
@@ -63,10 +67,15 @@ def missing_key(model: str) -> str | None:
 
 def listed_facts(provider: str, name: str) -> dict[str, Any]:
     """This very model's row in the bundled table. litellm's own lookup makes up zeros for models it doesn't know."""
+    model_cost_version(apply_due_prices=True)  # This moves each scheduled price whose day has come onto its row.
     for row in (litellm.model_cost.get(f"{provider}/{name}"), litellm.model_cost.get(name)):
         if row and row.get("litellm_provider", "").startswith(provider) and row.get("output_cost_per_token"):
             return dict(row)
     return {}
+
+
+def retirement(listed: dict[str, Any]) -> str | None:
+    return retirement_notice(listed, litellm.model_cost, datetime.now(UTC).date())
 
 
 @dataclass
@@ -110,6 +119,7 @@ class LitellmTransport:
         litellm.drop_params = False
         self._mark_prefix = model.route == "anthropic" or "claude" in model.entry.model.lower()
         self._params = model.params
+        self._guard = Guard(model, model.api_key or litellm.get_llm_provider(model.entry.model)[2])
         listed = listed_facts(model.route, model.entry.model.removeprefix(f"{model.route}/").removeprefix("converse/"))
         self._largest_cap = _largest_cap(listed)
         self._arguments = model.params | {
@@ -144,7 +154,8 @@ class LitellmTransport:
             arguments["tools"] = request.tools
         _exchange.set(exchange := _Exchange(for_repeat(self._params, repeat)))
         try:
-            response = await litellm.acompletion(**deepcopy(arguments))  # It edits what it is given in place.
+            with self._guard.watching():
+                response = await litellm.acompletion(**deepcopy(arguments))  # It edits what it is given in place.
             body = as_sent(response.model_dump(exclude_none=True, warnings=False), parse_wire(exchange.response))
         except _NotSent as reason:
             raise UnfairError(str(reason)) from None

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from clerkbench.core.errors import InputError
-from clerkbench.core.terminal import count, dollars, say
+from clerkbench.core.terminal import at_terminal, count, dollars, say
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.journal.locks import lock_entries
@@ -54,7 +54,7 @@ class EndedRun:
 def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> EndedRun:
     """Make the calls and store their replies. The lock is held until the result's `reporting` block has ended."""
     models = [planned.model for planned in plan.entries]
-    budget = Budget(plan.options.max_cost)
+    budget = Budget(plan.options.max_cost, plan.options.yes, at_terminal())
     entries: dict[str, Entry] = {}
     missing: dict[str, str] = {}
     paths: list[Path] = []
@@ -78,7 +78,7 @@ def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> Ende
                     if planned.model.entry.id not in missing:
                         journal.append(Finished(entry=planned.model.entry.id, report_follows=True))
         if budget.spent:
-            say(f"The calls with a known price cost at most {dollars(budget.spent)}.")
+            say(f"The calls with a known price cost about {dollars(budget.spent)}.")
         about = plan.out, plan.dataset, plan.selection, plan.shard
         return EndedRun(*about, tuple(entries.values()), missing, paths, lock.pop_all())
 
@@ -105,6 +105,8 @@ def announce(plan: Plan) -> None:
             first, last = min(planned.reused).date(), max(planned.reused).date()
             dates = f"{first}" if first == last else f"{first} to {last}"
             say(f"{name}: reusing {count(len(planned.reused), 'stored reply', 'stored replies')} of {dates}.")
+        if planned.model.retirement:
+            say(f"{name}: {planned.model.retirement}")
         if planned.model.route == "openrouter" and "provider" not in params | params.get("extra_body", {}):
             pin = '{"order": ["NAME"], "allow_fallbacks": false}'
             say(f"{name}: OpenRouter mixes back ends, whose scores differ. Pin one with the parameter provider={pin}.")

@@ -10,9 +10,10 @@ from typing import Never
 
 from tqdm import tqdm
 
-from clerkbench.core.terminal import count, printable, say
+from clerkbench.core.terminal import agrees, count, printable, say
 from clerkbench.providers import event_loop
 from clerkbench.providers.transport import open_transport
+from clerkbench.runner.budget import Budget
 from clerkbench.runner.scheduler import Scheduler
 
 GRACE_S = 5  # For calls in flight after an interruption: they are paid for.
@@ -29,6 +30,7 @@ def run_live(schedulers: list[Scheduler], timeout: float, while_idle: Callable[[
             idled = False
             while not ended.wait(0.2):
                 _show(bar, schedulers)
+                _ask_to_go_on(schedulers[0].budget)
                 if not idled and all(scheduler.stopped or not scheduler.queue for scheduler in schedulers):
                     idled = True
                     while_idle()
@@ -56,6 +58,14 @@ async def _run(schedulers: list[Scheduler], timeout: float, ended: Event) -> Non
                 group.create_task(run_scheduler(scheduler))
     finally:
         ended.set()
+
+
+def _ask_to_go_on(budget: Budget) -> None:
+    """Calls in flight still land while the user thinks."""
+    if budget.take_question():
+        with tqdm.external_write_mode(file=sys.stderr):
+            agreed = agrees(budget.warning())
+        event_loop.call_soon(partial(budget.answer, agreed))
 
 
 def _wind_down(schedulers: list[Scheduler], ended: Event) -> None:

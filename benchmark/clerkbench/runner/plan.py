@@ -1,6 +1,5 @@
 """Which calls a run still has to make, given the journal. Planning writes nothing and calls no model."""
 
-import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -8,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError, one_of
@@ -39,8 +38,6 @@ class FirstRequest:
     episode: Episode
     request: Request
     digest: str
-    input_bytes: int  # Of its text and tools. Pages are not counted.
-    shared_bytes: int  # Of what comes before the last message, which a provider may have cached.
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -52,8 +49,6 @@ class Call:
     request: Request
     key: str
     redo: bool  # Its reply is to replace a stored one.
-    input_bytes: int
-    shared_bytes: int
     turn: int = 0
     follows: datetime | None = None  # When the turn before it was answered.
 
@@ -63,9 +58,7 @@ class Call:
         if request is None:
             return None
         key = request_key(entry_id, self.repeat, request_digest(request))
-        added = sum(len(json.dumps(sent)) for sent in request.messages[len(self.request.messages) :])
-        sizes: dict[str, Any] = {"input_bytes": self.input_bytes + added, "shared_bytes": self.input_bytes}
-        return replace(self, request=request, key=key, turn=self.turn + 1, follows=at, **sizes)
+        return replace(self, request=request, key=key, turn=self.turn + 1, follows=at)
 
 
 @dataclass(frozen=True)
@@ -123,9 +116,7 @@ def replan(plan: Plan, models: Sequence[Model]) -> Plan:
 def first_request(episode: Episode, own: OwnPrompts | None = None) -> FirstRequest:
     request = next_request(episode, first_messages(episode, own))
     assert request is not None  # No episode ends before the model has spoken.
-    *shared, last = (len(text_of(message).encode()) for message in request.messages)
-    shared_bytes = sum(shared) + sum(len(json.dumps(tool)) for tool in request.tools)
-    return FirstRequest(episode, request, request_digest(request), shared_bytes + last, shared_bytes)
+    return FirstRequest(episode, request, request_digest(request))
 
 
 def _read_shard(shard: str | None) -> tuple[int, int]:
@@ -184,7 +175,7 @@ def _plan_calls(
     calls, reused, copies = [], [], []
     for first, repeat in product(first_requests, range(model.entry.repeats)):
         key = request_key(entry_id, repeat, first.digest)
-        opening = Call(first.episode, repeat, first.request, key, False, first.input_bytes, first.shared_bytes)
+        opening = Call(first.episode, repeat, first.request, key, False)
         stored = standing.get(slot := Slot(first.episode.id, repeat))
         call: Call | None
         if slot in spoilt or (stored and stored.first.spoilt):

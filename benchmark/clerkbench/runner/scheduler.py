@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any
 
 from clerkbench.core.messages import Request, text_of
-from clerkbench.core.terminal import count, dollars
+from clerkbench.core.terminal import count
 from clerkbench.journal.records import Reply
 from clerkbench.providers import prices
 from clerkbench.providers.completion import Completion
@@ -21,8 +21,9 @@ from clerkbench.providers.errors import CallError, UnfairError
 from clerkbench.providers.fairness.probe import Probe
 from clerkbench.providers.fairness.watcher import Watcher
 from clerkbench.providers.model import PLACEHOLDER_KEY
+from clerkbench.providers.tokens import request_tokens
 from clerkbench.providers.transport import Transport
-from clerkbench.runner.budget import Budget
+from clerkbench.runner.budget import Budget, Meter, OverBudgetError, Reservation
 from clerkbench.runner.pacing import Pacer, Ticket, backoff
 from clerkbench.runner.plan import Call, EntryPlan
 
@@ -49,7 +50,8 @@ class Scheduler:
         settings = self.model.settings
         self.pacer = Pacer(settings.concurrency, settings.rpm, settings.tpm, timeout)
         self._timeout = timeout
-        self._budget = budget
+        self.budget = budget
+        self._meter = Meter(self.model.pricing, budget)
         self._store = store
         self._failures: Counter[Call] = Counter()
         self._timeouts: Counter[Call] = Counter()
@@ -58,7 +60,6 @@ class Scheduler:
         self._probe = Probe()
         self._withdrawn = 0  # Replies of this run or an earlier one that were spoilt, and are not called again now.
         self._unconfirmed: dict[tuple[str, int, int], Call] = {}  # Those whose reply came with no finish reason.
-        self._highest_cost = 0.0
         self._usual_output_tokens = prices.token_cap(self.model.params) or 1000
 
     @property
@@ -90,14 +91,8 @@ class Scheduler:
             while self._goes_on():
                 self._changed.clear()
                 wait = self._seconds_to_next_call()
-                worst = self._set_aside(self.queue[0]) if wait == 0 else None
-                if worst is None:
+                if wait != 0 or not self._start_next(attempts, transport):
                     await self._until_changed(wait)
-                    continue
-                call = self.queue.popleft()
-                tokens = call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST + self._usual_output_tokens
-                ticket = self.pacer.send(time.monotonic(), tokens)
-                attempts.create_task(self._attempt(transport, call, ticket, worst))
         self._withdraw_spoilt(more_to_come=False)  # Among those that were still in flight.
 
     def _goes_on(self) -> bool:
@@ -136,47 +131,46 @@ class Scheduler:
             return True
         if self.answered or not self.pacer.in_flight:
             return False
-        return self._budget.cap < math.inf or self.errors.total() + self.pacer.in_flight >= MAX_REJECTED_BEFORE_A_REPLY
+        return self.budget.strict or self.errors.total() + self.pacer.in_flight >= MAX_REJECTED_BEFORE_A_REPLY
 
-    def _set_aside(self, call: Call) -> float | None:
-        """The call's worst cost, once the budget holds it; None if the call must wait, or cannot go at all."""
-        worst = self._highest_cost
-        if pricing := self.model.pricing:
-            worst = max(worst, pricing.at_most(call.input_bytes // prices.BYTES_PER_TOKEN_AT_WORST, pricing.output_cap))
-        if self._probe.is_due(call.request):
-            worst *= 2  # It may be followed by the probe's control.
-        if not self._budget.could_afford(worst):
-            left = max(0, self._budget.cap - self._budget.spent)
-            self.stop(
-                f"Its next call could cost {dollars(worst)}, and {dollars(left)} of --max-cost is left. "
-                "Raise the cap, or bound each reply with --param max_tokens=N."
-            )
-            return None
-        return worst if self._budget.set_aside(worst, self._changed) else None
-
-    async def _attempt(self, transport: Transport, call: Call, ticket: Ticket, worst: float) -> None:
+    def _start_next(self, attempts: asyncio.TaskGroup, transport: Transport) -> bool:
+        """False if the budget holds the call back."""
+        request = self.queue[0].request
+        prompt = request_tokens(request, self.model.entry.model)
+        calls = 2 if self._probe.is_due(request) else 1  # The probe's control may follow it.
         try:
-            completion = await self._probed(transport, call, worst / 2)
-        except CallError as error:
-            self._budget.book(worst, worst if error.may_be_billed else 0)
+            reservation = self._meter.reserve(prompt, self._changed, calls)
+        except OverBudgetError as error:
+            self.stop(str(error))
+            return False
+        if reservation:
+            ticket = self.pacer.send(time.monotonic(), prompt.high + self._usual_output_tokens)
+            attempts.create_task(self._attempt(transport, self.queue.popleft(), ticket, reservation))
+        return reservation is not None
+
+    async def _attempt(self, transport: Transport, call: Call, ticket: Ticket, reservation: Reservation) -> None:
+        try:
+            completion = await self._probed(transport, call, reservation)
+        except CallError as raised:
+            error = raised.after(time.monotonic() - ticket.sent, self._timeout)
+            self._meter.failed(reservation, error)
             self._failed(call, ticket, error)
         else:
             cost = prices.cost_of(completion, self.model.pricing)
-            self._budget.book(worst, worst if cost is None else cost)
-            self._highest_cost = max(self._highest_cost, cost or 0)
+            self._meter.answered(reservation, cost)
             self._usual_output_tokens = completion.output_tokens or self._usual_output_tokens
             self.pacer.answered(ticket, time.monotonic(), completion.input_tokens, completion.output_tokens)
             self._record(call, ticket, completion, cost_usd=cost)
         self._changed.set()
 
-    async def _probed(self, transport: Transport, call: Call, worst: float) -> Completion:
+    async def _probed(self, transport: Transport, call: Call, reservation: Reservation) -> Completion:
         send = partial(self._complete, transport, call.repeat)
         if not self._probe.is_due(call.request):
             return await send(call.request)
 
         def book(unused: Completion) -> None:
             cost = prices.cost_of(unused, self.model.pricing)
-            self._budget.book(0, worst if cost is None else cost)
+            self._meter.answered(Reservation(0, reservation.worst), cost)
 
         return await self._probe.complete(call.episode, call.request, send, book)
 
@@ -221,6 +215,8 @@ class Scheduler:
                 self._retry(call, error)
 
     def _out_of_patience(self, error: CallError) -> bool:
+        if error.kind == "no_credit":
+            return True
         rounds, seconds = (_PATIENCE if self.answered else _PATIENCE_BEFORE_A_REPLY)[error.kind]
         lasted = time.monotonic() - self.pacer.failing_since
         return self.pacer.failed_rounds >= rounds and lasted >= min(seconds, self._timeout)
