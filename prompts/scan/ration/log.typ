@@ -24,16 +24,17 @@
   par(leading: 3.5pt, strong(if look.by-hand [#hindi \ #english] else { english }))
 }
 
+#let wordy-schemes = data.leaves.flatten().any(row => row.at("category", default: "").len() > 3)
 #let columns = (
   number: ("No.", "क्र.", 27pt),
   ..if not look.by-hand { (time: ("Time", "", 38pt)) },
   name: ("Name", "नाम", 1fr),
   aadhaar: ("Aadhaar no.", "आधार संख्या", if look.by-hand { 112pt } else { 106pt }),
-  category: ("Scheme", "योजना", 70pt),
+  category: ("Scheme", "योजना", if wordy-schemes { 70pt } else { 46pt }),
   members: ("Units", "यूनिट", 35pt),
   ..if data.weighed { (kg: ("Kg", "किलो", 34pt)) },
   method: ("Verified by", "सत्यापन", if ticks { 146pt } else { 74pt }),
-  ..if data.layout in ("register", "ledger") { (sign: ("Sign / thumb", "हस्ताक्षर", 56pt)) },
+  ..if data.layout in ("register", "ledger") { (sign: ("Signature", "हस्ताक्षर", 56pt)) },
 )
 #let lead = if look.by-hand { ("number",) } else { ("number", "time") }
 #let rest = columns.len() - lead.len()
@@ -46,6 +47,8 @@
   } else if key == "method" and ticks {
     let choices = (fingerprint: "FP", iris: "Iris", otp: "OTP", manual: "Manual")
     choices.pairs().map(((method, word)) => [#checkbox(method == row.ticked, salt: salt)#h(2pt)#word]).join(h(1fr))
+  } else if key == "name" and look.by-hand and row.name.clusters().len() > 14 {
+    hand(row.name, size: 10.5pt, salt: salt)
   } else if type(row.at(key)) == dictionary and "was" in row.at(key) {
     stack(spacing: 8pt, hand(row.at(key).now, size: 12.5pt), struck(enter(row.at(key).was, salt)))
   } else {

@@ -14,7 +14,7 @@
 
 #let layouts = (
   combs: (font: sans, body: [
-    #grid(columns: (56pt, 1fr, auto), align: horizon, device(side: 46pt), [#text(15pt)[*आवेदन पत्र / APPLICATION FORM*] \ *#scheme* \ #small-print(size: 9pt)[Write in block letters, one to a box.]], photo)
+    #grid(columns: (56pt, 1fr, auto), align: horizon, device(side: 46pt), [#text(15pt)[*आवेदन पत्र / APPLICATION FORM*] \ *#scheme* \ #small-print(size: 9pt)[Write one character in each box.]], photo)
     #rule(weight: 1.5pt)
     #grid(columns: (22pt, 1fr, auto), row-gutter: 11pt, align: horizon, ..each((n, name, hint) => ([#n.], par(leading: 4pt)[#name \ #hint], grid(columns: (14pt,) * 18, rows: 18pt, stroke: 0.5pt))))
     #declaration

@@ -68,7 +68,7 @@
     #in-rows(english, dots, wide: ("bank_account_number",))
     #statement(words => block(above: 12pt, strong(words)), dotted)
     Read over and admitted correct.
-    #signatures[Village Development Officer]
+    #signatures[Extension Officer]
   ]),
   camp_sheet: (font: narrow, tint: rgb("#fdf6d8"), body: [
     #grid(columns: (46pt, 1fr, auto), align: horizon, device(side: 36pt), text(14pt)[*कल्याण शिविर / Welfare camp* \ Interview note], barcode())
@@ -93,10 +93,10 @@
     #side-by-side(stamp("CALL CLOSED", size: 11pt), signed(writer: 0)[Operator])
   ]),
   enquiry: (font: humanist, tint: rgb("#f1f7ec"), body: block(stroke: 1.4pt + green, outset: 8pt)[
-    #align(center, text(fill: green)[#device(side: 28pt, colour: green) \ #text(14pt)[*ग्राम पंचायत / Gram Panchayat*] \ Interview note of the secretary])
+    #align(center, text(fill: green)[#device(side: 28pt, colour: green) \ #text(14pt)[*जन सुविधा केन्द्र / Citizens' Facility Centre*] \ Interview note])
     #in-rows(both, entered.with(combed: true), wide: long, stroke: (y: 0.4pt + green), inset: 3.5pt)
     #statement(words => block(above: 10pt, text(fill: green, strong(words))), 0.4pt + green)
-    #signatures[Panchayat Secretary]
+    #signatures[Enquiry officer]
   ]),
 )
 

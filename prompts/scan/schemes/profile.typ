@@ -1,7 +1,8 @@
 // An applicant's record, as an office's computer prints it.
 #import "/government/stationery.typ": *
 
-#let words(key) = upper(key.first()) + key.slice(1).replace("_", " ")
+#let spelt = (inr: "(Rs)", acres: "(acres)", aadhaar: "Aadhaar", id: "ID", ifsc: "IFSC", lpg: "LPG", bpl: "BPL")
+#let words(key) = key.split("_").map(word => spelt.at(word, default: word)).join(" ").replace(regex("^."), first => upper(first.text))
 #let (relatives, own) = (true, false).map(wanted => data.rows.filter(row => row.first().starts-with("relative_") == wanted))
 #let pairs(rows, label: words) = rows.map(((key, value)) => (label(key), value)).flatten()
 #let blue = rgb("#1d4577")

@@ -29,7 +29,7 @@
 #let stock(copy, width, body, ..style) = block(width: width, stroke: 0.7pt + luma(110), fill: white, clip: true, ..style, {
   set align(left)
   body
-  block(width: 100%, above: 2pt, inset: (x: 10pt, bottom: 7pt), grid(
+  block(width: 100%, above: 8pt, inset: (x: 10pt, bottom: 7pt), grid(
     columns: (1fr, auto), align: bottom, specimen,
     if copy.cancelled { stamp("CANCELLED", colour: rgb("#b3121c"), size: 19pt, salt: copy.issued) },
   ))
