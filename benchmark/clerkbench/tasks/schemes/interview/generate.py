@@ -26,7 +26,7 @@ from clerkbench.tasks.schemes.recipe import Recipe
 from clerkbench.tasks.schemes.rulebook import Scheme, granted, rulebook
 from clerkbench.tasks.schemes.scenario import Scenario, steered_scenario
 
-MAX_CALLS = {"easy": 75, "medium": 135, "hard": 180}  # Three times all that could matter.
+MAX_CALLS = {"easy": 75, "medium": 135, "hard": 180}  # About four times the longest of 500 in random order.
 _EASY_SCHEMES = 6
 _MAY_BE_UNKNOWN = (
     "annual_family_income_inr", "annual_income_inr", "is_bpl", "is_secc_listed", "was_income_taxpayer",
