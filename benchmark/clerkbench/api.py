@@ -92,7 +92,9 @@ def measure(options: RunOptions) -> Result:
     lines = list(ended.missing.values())
     lines += [f"{name} got no reply, so the board still shows its earlier measurement." for name in outdated.values()]
     if lines:
-        lines.append("The run is incomplete. The same command makes the calls that are missing.")
+        lines.append("The run is incomplete. The same command makes the missing calls.")
+        finished = [entry.name for entry in ended.entries if entry.may_change and entry.id not in ended.missing]
+        lines += [f"{name} is finished and has no --label, so it would be measured afresh." for name in finished]
     if ended.shard:
         say(f"This was shard {ended.shard}. An entry is scored once every shard's journal is in one folder.")
     else:
@@ -138,7 +140,7 @@ def compare(base: str, new: str, *, out: str | Path = "results", **filters: "Unp
     """Two entries on the same episodes: the difference overall and by task, and the episodes that flipped."""
     from clerkbench.leaderboards import compare as paired
 
-    return paired.compare(*paired.score_pair(*_open(out, filters), base, new))
+    return paired.compare(*paired.score_pair(expand_home(out), filters, base, new))
 
 
 def _open(out: str | Path, filters: "Filters") -> "tuple[Path, Scope]":

@@ -2,8 +2,11 @@ import csv
 import json
 
 import pytest
+from openpyxl import Workbook
 
+import clerkbench
 from clerkbench.dataset.selection import Selection
+from clerkbench.dataset.writing import write_dataset
 
 
 @pytest.fixture
@@ -89,3 +92,71 @@ def test_replies_made_elsewhere_never_join_a_run_of_the_same_name(grade, bench, 
 def test_tries_may_be_numbered_from_one(grade, bench, rows):
     assert grade([row | {"repeat": 1} for row in rows] + [row | {"repeat": 2, "reply": ""} for row in rows]).status == 0
     assert bench.table().loc["mine", ["repeats", "score", "pass^2"]].tolist() == [2, 0.5, 0]
+
+
+def message(text):
+    return {"role": "assistant", "content": text}
+
+
+SHAPES = {
+    "a list of one": lambda text: [text],
+    "a message": message,
+    "a conversation": lambda text: [{"role": "user", "content": "?"}, message("{}"), message(text)],
+    "content blocks": lambda text: [{"type": "thinking", "thinking": "{}"}, {"type": "text", "text": text}],
+    "a response": lambda text: {"choices": [{"message": message(text), "finish_reason": "stop"}]},
+    "JSON text": lambda text: json.dumps([message(text)]),
+    "Python text": lambda text: str([message(text)]),
+}
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+def test_a_reply_is_read_in_the_shapes_that_tools_export(grade, bench, rows, shape):
+    assert grade([row | {"reply": SHAPES[shape](row["reply"])} for row in rows]).status == 0
+    assert bench.table()["score"]["mine"] == 1
+
+
+def test_finish_reasons_tokens_and_cost_are_used(grade, bench, rows):
+    rows = [row | {"Prompt tokens": "1,000", "usage": {"completion_tokens": 10}, "cost": "$0.25"} for row in rows]
+    rows[0]["finish_reason"], rows[1]["finish_reason"], rows[2]["finish_reason"] = "length", "STOP", "abort"
+    assert grade(rows).status == 3
+    assert grade([rows[2] | {"finish_reason": "end_turn"}]).status == 0
+    figures = bench.table().loc["mine", ["score", "truncated_rate", "input_tokens", "output_tokens", "cost_usd"]]
+    assert figures.tolist() == [0.979167, 0.020833, 48_000, 480, 12]
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"), [({"reply": ["a", "b"]}, "several replies"), ({"cost": "dear"}, "must be a number")]
+)
+def test_a_cell_that_cannot_be_read_is_refused_with_its_row(grade, rows, cells, said):
+    printed = grade([rows[0], rows[1] | cells])
+    assert printed.status == 2 and "row 2" in printed.stderr and said in printed.stderr
+
+
+def test_a_reply_that_a_spreadsheet_cut_off_is_refused(cli, bench, rows, tmp_path):
+    book = Workbook()
+    for line in [("id", "reply"), (rows[0]["id"], "{}"), (rows[1]["id"], "Let me see. " * 3000 + rows[1]["reply"])]:
+        book.active.append(line)
+    book.save(tmp_path / "saved.xlsx")
+    printed = cli("grade", "saved.xlsx", "--name", "mine", "--dataset", bench.dataset.source)
+    assert printed.status == 2 and "32,767 characters in 1 row: 3." in printed.stderr
+    assert not bench.out.exists()
+
+
+def test_conversations_are_graded_whole_and_an_unfinished_one_is_missing(cli, bench, tmp_path):
+    def grade(replies):
+        lines = [
+            json.dumps({"id": e.id, "reply": reply, "cost_usd": 1}) for e, reply in zip(played, replies, strict=True)
+        ]
+        (tmp_path / "replies.jsonl").write_text("\n".join(lines))
+        return cli("grade", "replies.jsonl", "--name", "mine", "--dataset", tmp_path / "agents")
+
+    played = [clerkbench.generate("scheme_interview", "easy", key) for key in range(2)]
+    write_dataset(tmp_path / "agents", "agents", "generated", [("test", e) for e in played], "agent")
+    first, second = map(clerkbench.reference, played)
+    assert "whole conversation" in grade([first, played[1].answer]).stderr
+    assert grade([first, second[:-1]]).status == 3
+    assert bench.table()["coverage"]["mine"] == 0.5
+    assert grade([first, second]).status == 0
+    assert cli("leaderboard", "--publish", "copy").status == 0
+    for folder in (bench.out, tmp_path / "copy"):
+        assert clerkbench.leaderboard(folder).loc[0, ["score", "cost_usd"]].tolist() == [1, 2]

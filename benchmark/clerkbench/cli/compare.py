@@ -30,22 +30,20 @@ def compare(
     track: BoardTrack = None,
     dataset: BoardDataset = None,
 ) -> None:
-    """Compare two entries on the same episodes.
+    """Compare two entries on the base entry's episodes, or on those that the filters choose.
 
     Prints the paired difference with its interval, overall and per task, and the episodes that flipped. Exits 3
     if an entry is incomplete.
     """
     from clerkbench.leaderboards import compare as paired
-    from clerkbench.leaderboards.filters import Filters, open_scope
+    from clerkbench.leaderboards.filters import Filters
     from clerkbench.leaderboards.tables import warnings_about
 
     if margin is not None and not 0 <= margin < 1:
         raise InputError(f"Scores run from 0 to 1, so --margin {margin:g} tests nothing. Two points are 0.02.")
-    scope = open_scope(
-        out, Filters(task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset)
-    )
-    before, after = paired.score_pair(out, scope, base, new)
-    echo(f"{after.name} against {before.name} on {scope}", "bold")
+    filters = Filters(task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset)
+    before, after = paired.score_pair(out, filters, base, new)
+    echo(f"{after.name} against {before.name} on {before.scope}", "bold")
     for scorecard in (before, after):
         for warning in warnings_about(scorecard):
             echo(f"! {scorecard.name}: {warning}", "yellow", err=True)

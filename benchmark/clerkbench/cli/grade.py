@@ -31,7 +31,10 @@ def grade(
     board = build_board(out, source, imported.selection)
     print_board(board)
     if imported.replaces_earlier:
-        echo(f"{file} changes replies stored as {name}, so it replaces them all on the board.", err=True)
+        echo(
+            f"{file} changes replies stored as {name}, so it replaces them all; the earlier entry gets a date.",
+            err=True,
+        )
     if outside := len(imported.episode_ids - set(board.scope.positions)):
         echo(
             f"Stored, but outside this board: the replies to {count(outside, 'episode')}. "

@@ -15,6 +15,8 @@ from clerkbench.importing.problems import Problems
 
 MAX_BYTES = 1_000_000_000
 MAX_KEYS = 1000  # Of all JSON rows together.
+JSON_SUFFIXES = (".jsonl", ".ndjson", ".json")
+SPREADSHEET_CELL_LIMIT = 32_767
 HEADER_WITHIN = 50  # Rows: room for a title and an export's details.
 
 Required = Sequence[Collection[str]]  # One column out of each group.
@@ -51,7 +53,7 @@ def read_sound_rows(problems: Problems, required: Required, sheet: str | None) -
         raise InputError(f"{path} has no sheets: it is not an xlsx file.")
     elif not (text := read_text_file(path)).strip():
         raise InputError(f"{path} is empty.")
-    elif suffix in (".jsonl", ".ndjson", ".json"):
+    elif suffix in JSON_SUFFIXES:
         table = _from_json(problems, text, required)
     else:
         table = _from_csv(problems, text, required)

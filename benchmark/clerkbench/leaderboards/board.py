@@ -17,6 +17,8 @@ from clerkbench.leaderboards.reference_rows import published_entries, published_
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import Scorecard, score_entries
 
+EARLIER_SHOWN = 5
+
 
 @dataclass(frozen=True)
 class Board:
@@ -25,6 +27,7 @@ class Board:
     scorecards: list[Scorecard]  # In the leaderboard's order.
     leaderboard: pd.DataFrame
     pairs: pd.DataFrame
+    chosen: bool  # The user named its entries.
 
     @property
     def out(self) -> Path:
@@ -32,8 +35,16 @@ class Board:
 
     @property
     def incomplete(self) -> list[str]:
-        """The ids of the entries that lack a score."""
-        return [scorecard.entry.id for scorecard in self.scorecards if not scorecard.complete]
+        """The ids of the entries that lack a score. An earlier measurement, which none can finish, must be named."""
+        lacking = [scorecard.entry for scorecard in self.scorecards if not scorecard.complete]
+        return [entry.id for entry in lacking if self.chosen or not entry.measured]
+
+    @cached_property
+    def folded(self) -> set[str]:
+        """The names of the earlier measurements that a summary leaves to the CSV files."""
+        earlier = {card.name: (card.entry.measured, card.complete) for card in self.scorecards if card.entry.measured}
+        scored = sorted((name for name, (_, complete) in earlier.items() if complete), key=earlier.__getitem__)
+        return set() if self.chosen else earlier.keys() - scored[-EARLIER_SHOWN:]
 
     @cached_property
     def by_task(self) -> pd.DataFrame:
@@ -65,7 +76,7 @@ def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Bo
     pairs = tables.pairs(scorecards, scope)
     leaderboard = tables.leaderboard(scorecards, scope, pairs)
     by_name = {scorecard.name: scorecard for scorecard in scorecards}
-    return Board(journal, scope, [by_name[name] for name in leaderboard["model"]], leaderboard, pairs)
+    return Board(journal, scope, [by_name[name] for name in leaderboard["model"]], leaderboard, pairs, bool(models))
 
 
 def chosen_entries(journal: Journal, scope: Scope, models: Sequence[str]) -> dict[str, Entry]:

@@ -1,5 +1,6 @@
 """Two entries, episode by episode."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -7,11 +8,15 @@ import numpy as np
 import pandas as pd
 
 from clerkbench.core.errors import InputError
+from clerkbench.dataset.loading import Dataset
+from clerkbench.dataset.selection import task_names
 from clerkbench.journal.reading import read_runs
+from clerkbench.journal.records import Entry
 from clerkbench.journal.standing import Journal
-from clerkbench.leaderboards.names import display_names, find_name, matching, named_entries
+from clerkbench.leaderboards.filters import Filters, open_scope
+from clerkbench.leaderboards.names import display_names, find_name, made_elsewhere, matching, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
-from clerkbench.leaderboards.scope import Scope
+from clerkbench.leaderboards.scope import Scope, dataset_of, require_runs
 from clerkbench.leaderboards.scorecards import Scorecard, score_entries
 from clerkbench.leaderboards.statistics import Design, holm
 from clerkbench.leaderboards.tables import episode_means, rounded, warnings_about, with_interval
@@ -31,11 +36,65 @@ class Comparison:
         return bool(self.tasks["difference_low"][0] >= -margin)
 
 
-def score_pair(out: Path, scope: Scope, base: str, new: str) -> tuple[Scorecard, Scorecard]:
-    before, after = _named_scorecards(Journal(out, scope.dataset), scope, [base, new])
+def score_pair(out: Path, filters: Filters, base: str, new: str) -> tuple[Scorecard, Scorecard]:
+    """With no filter, on the base entry's own episodes, so that no other run in the folder can narrow a CI gate."""
+    require_runs(out)
+    dataset_is_named = filters.get("dataset") or filters.get("track")
+    scope = open_scope(out, filters, None if dataset_is_named else _dataset_with(out, filters, base, new))
+    journal = Journal(out, scope.dataset)
+    if not any(map(filters.get, ("task", "difficulty", "split", "limit"))):
+        scope = _own_scope(journal, scope.dataset, base, new) or scope
+    before, after = _named_scorecards(journal, scope, [base, new])
     if before is after:
         raise InputError(f"{base!r} and {new!r} are one entry. Give each measurement its own --label.")
     return before, after
+
+
+def _dataset_with(out: Path, filters: Filters, base: str, new: str) -> Dataset | None:
+    """Of the datasets that hold most of the two, the one on which they were last run."""
+    runs = [run for run in read_runs(out) if any(matching(_bare(n), display_names(run.entries)) for n in (base, new))]
+    held: list[tuple[int, Dataset]] = []
+    for run in {run.dataset: run for run in reversed(runs)}.values():
+        with suppress(InputError):
+            dataset = dataset_of(run, out)
+            if set(task_names(filters.get("task"))) <= set(dataset.all_tasks):
+                named = named_entries(Journal(out, dataset))
+                held.append((sum(bool(matching(name, named)) for name in (base, new)), dataset))
+    return max(held, key=lambda found: found[0])[1] if held else None
+
+
+def _bare(name: str) -> str:
+    """Without the suffix that only a whole board gives it."""
+    return name.split(" [")[0]
+
+
+def _own_scope(journal: Journal, dataset: Dataset, base: str, new: str) -> Scope | None:
+    """The most episodes that were asked of the base. A published base gives way to a new entry that has fewer."""
+    own = named_entries(journal)
+    if matching(base, own):
+        return _widest_scope(journal, dataset, own[find_name(base, own)])
+    published = published_entries(dataset, journal)
+    holders = dict.fromkeys(own, journal) | {name: found.journal for name, found in published.items()}
+    everyone = own | {name: found.entry for name, found in published.items()}
+    names = [find_name(n, own if matching(n, own) else everyone) for n in (base, new) if matching(n, everyone)]
+    scopes = [_widest_scope(holders[name], dataset, everyone[name]) for name in names]
+    return min(scopes, key=lambda scope: len(scope.episodes), default=None)
+
+
+def _widest_scope(journal: Journal, dataset: Dataset, entry: Entry) -> Scope:
+    asked = [run.selection for run in reversed(journal.runs_of(entry))]
+    scopes = [Scope(dataset, selection) for selection in dict.fromkeys(asked)]
+    if len(scopes) > 1:  # Runs of one task each add up, where one selection can say so.
+        alike = [scope for scope in scopes if scope.selection.split == asked[0].split]
+        tasks, difficulties = zip(*(cell for scope in alike for cell in scope.cell_names), strict=True)
+        joined = Scope(dataset, dataset.selection(tasks, difficulties, asked[0].split))
+        if joined.positions.keys() <= {episode_id for scope in alike for episode_id in scope.positions}:
+            scopes.append(joined)
+    if made_elsewhere(entry):  # Nothing was asked of it, so it is any run's selection that its replies cover.
+        answered = {slot.episode_id for slot in journal.standing([entry])[entry.id]}
+        others = (Scope(dataset, selection) for selection in {file.run.selection: None for file in journal.files})
+        scopes = [scope for scope in others if scope.positions.keys() <= answered] or scopes
+    return max(scopes, key=lambda scope: len(scope.episodes))
 
 
 def _named_scorecards(journal: Journal, scope: Scope, wanted: list[str]) -> list[Scorecard]:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import TypedDict
 
 from clerkbench.core.errors import one_of
+from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Names, task_names
 from clerkbench.leaderboards.scope import Scope, board_dataset, board_selection
 
@@ -19,10 +20,10 @@ class Filters(TypedDict, total=False):
     dataset: str | Path | None
 
 
-def open_scope(out: Path, filters: Filters) -> Scope:
+def open_scope(out: Path, filters: Filters, dataset: Dataset | None = None) -> Scope:
     for name in filters:
         one_of("filter", name, Filters.__annotations__)
     tasks = task_names(filters.get("task"))
-    dataset = board_dataset(out, filters.get("dataset"), filters.get("track"), tasks)
+    dataset = dataset or board_dataset(out, filters.get("dataset"), filters.get("track"), tasks)
     chosen = tasks, filters.get("difficulty"), filters.get("split"), filters.get("limit")
     return Scope(dataset, board_selection(out, dataset, *chosen))

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from clerkbench.core.episode import DIFFICULTIES
-from clerkbench.core.terminal import dollars
+from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.scorecards import MODEL_FAILURES
@@ -18,9 +18,13 @@ RANK_RULE = "Rank is 1 plus the number of models that are significantly better (
 
 def summary_table(board: Board) -> pd.DataFrame:
     """Text cells, without the columns in which no entry has anything to show."""
-    rows = [_cells(row) for row in board.rows]
+    rows = [_cells(row) for row in _shown(board)]
     table = pd.DataFrame(rows)
     return table.loc[:, (table != "").any() | table.columns.isin(["Rank", "Score"])]
+
+
+def _shown(board: Board) -> list[dict[str, Any]]:
+    return [row for row in board.rows if row["model"] not in board.folded] or board.rows
 
 
 def _cells(row: dict[str, Any]) -> dict[str, str]:
@@ -43,13 +47,15 @@ def _cells(row: dict[str, Any]) -> dict[str, str]:
 
 
 def remarks(board: Board) -> Iterator[str]:
-    for row in board.rows:
+    for row in _shown(board):
         if row["note"]:
             yield f"! {row['model']}: {row['note']}"
         rates = {outcome: row[f"{outcome}_rate"] for outcome in MODEL_FAILURES}
         failures = [f"{percent(rate)} {outcome}" for outcome, rate in rates.items() if rate]
         if sum(rates.values()) >= WORTH_A_REMARK and row["kind"] == "model":
             yield f"{row['model']}: {', '.join(failures)}."
+    if left_out := len(board.rows) - len(_shown(board)):
+        yield f"leaderboard.csv also has {count(left_out, 'earlier measurement')}, older or with no score here."
     if board.leaderboard["rank"].count() > 1:
         yield RANK_RULE
     if (board.leaderboard["kind"] != "model").any():
