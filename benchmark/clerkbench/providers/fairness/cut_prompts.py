@@ -33,23 +33,25 @@ def cut_prompts(seen: Sequence[Observation]) -> Fault | None:
 
 
 def _is_cut_at(tokens: int, prompts: list[Prompt]) -> bool:
-    """It takes two signs beside the count itself, since any one of them also arises by chance."""
+    """Each sign also arises by chance, so the fewer prompts share the count, the more signs it takes."""
     lengths = [length for length, count in prompts if _same(count, tokens)]
     others = [(length, count) for length, count in prompts if not _same(count, tokens)]
     longer_half = lengths[: len(lengths) // 2 + 1]
     if sum(length >= longer_half[-1] for length, _ in others) >= len(longer_half):
         return False  # Prompts as long as these mostly report other counts.
 
-    like_a_context = tokens >= SMALLEST_CONTEXT - 8 and abs(tokens - 2 ** round(log2(tokens))) <= 8
+    like_a_context = tokens >= SMALLEST_CONTEXT - 4 and abs(tokens - 2 ** round(log2(tokens))) <= 4
     if not others and not (like_a_context and tokens < lengths[-1] * MOST_TOKENS_A_CHARACTER):
         return False  # The server reports a constant.
 
     shorter_report_more = any(
         length * UNLIKE_LENGTHS <= lengths[0] and count >= tokens * CLEARLY_MORE for length, count in others
     )
-    lengths_differ = lengths[0] >= lengths[-1] * UNLIKE_LENGTHS
-    signs = len(lengths) - 1 + like_a_context + shorter_report_more
-    return signs >= 2 and (lengths_differ or shorter_report_more)
+    exactly = sum(count == tokens for _, count in prompts)
+    if like_a_context and (shorter_report_more or exactly >= 2):
+        return True
+    enough = exactly >= 3 or len(lengths) >= 5 - like_a_context - shorter_report_more
+    return enough and (shorter_report_more or lengths[0] >= lengths[-1] * UNLIKE_LENGTHS)
 
 
 def _same(count: int, tokens: int) -> bool:
