@@ -12,13 +12,13 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.messages import Page
 from clerkbench.core.parallel import in_parallel
 from clerkbench.importing.limits import MAX_CHARACTERS, MAX_FILE_BYTES
+from clerkbench.importing.table_files import SPREADSHEET_CELL_LIMIT
 
 Send = Literal["auto", "text", "pages"]
 
 PICTURES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".avif", ".bmp", ".gif")
 
 _NOT_TEXT = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\ud800-\udfff]")
-_SPREADSHEET_CELL_LIMIT = 32_767
 
 
 class Document(NamedTuple):
@@ -38,7 +38,7 @@ class Reading(NamedTuple):
 def document_from_cell(cell: object) -> Document:
     if not isinstance(cell, str):
         raise InputError("the 'text' cell does not hold text.")
-    if len(cell) == _SPREADSHEET_CELL_LIMIT:
+    if len(cell) == SPREADSHEET_CELL_LIMIT:
         raise InputError("the text ends at a spreadsheet cell's limit, so it was cut off. Use a 'file' column.")
     try:
         return Document(_checked(_tidy(cell)))

@@ -62,10 +62,10 @@ class Journal:
     def newest(self, entry_id: str) -> Measurement | None:
         return next((found for found in reversed(self._listed) if found.entry.id == entry_id), None)
 
-    def runs_of(self, entry: Entry) -> list[Run]:
+    def files_of(self, entry: Entry) -> list[JournalFile]:
         """Those that make up this measurement, oldest first."""
         measurement = self._measurements.get((entry.id, entry.measurement))
-        return [file.run for file in measurement.files] if measurement else []
+        return measurement.files if measurement else []
 
     def standing(self, entries: Iterable[Entry], episode_ids: Collection[str] | None = None) -> dict[str, Standing]:
         """For each of these measurements, by entry id, where its standing replies lie."""

@@ -12,10 +12,11 @@ from clerkbench.core.errors import InputError
 from clerkbench.journal.records import Entry
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards import tables
+from clerkbench.leaderboards.cache import cached_scorecards
 from clerkbench.leaderboards.names import find_name, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
 from clerkbench.leaderboards.scope import Scope
-from clerkbench.leaderboards.scorecards import Scorecard, score_entries
+from clerkbench.leaderboards.scorecards import Scorecard
 
 EARLIER_SHOWN = 5
 
@@ -62,7 +63,8 @@ class Board:
 def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
     """Plain rows, with None for a blank."""
     cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
-    return [dict(zip(frame.columns, row, strict=True)) for row in cells]
+    columns = frame.columns.tolist()
+    return [dict(zip(columns, row, strict=True)) for row in cells]
 
 
 def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Board:
@@ -70,7 +72,7 @@ def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Bo
     entries = chosen_entries(journal, scope, models)
     references = published_scorecards(published_entries(scope.dataset, journal), scope)
     scorecards = [
-        *score_entries(journal, entries, scope),
+        *cached_scorecards(journal, entries, scope),
         *(scorecard for scorecard in references if scorecard.complete),
     ]
     pairs = tables.pairs(scorecards, scope)

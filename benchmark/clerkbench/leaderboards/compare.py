@@ -82,7 +82,7 @@ def _own_scope(journal: Journal, dataset: Dataset, base: str, new: str) -> Scope
 
 
 def _widest_scope(journal: Journal, dataset: Dataset, entry: Entry) -> Scope:
-    asked = [run.selection for run in reversed(journal.runs_of(entry))]
+    asked = [file.run.selection for file in reversed(journal.files_of(entry))]
     scopes = [Scope(dataset, selection) for selection in dict.fromkeys(asked)]
     if len(scopes) > 1:  # Runs of one task each add up, where one selection can say so.
         alike = [scope for scope in scopes if scope.selection.split == asked[0].split]

@@ -129,13 +129,23 @@ class Scorecard:
         return grid
 
 
-def score_entries(journal: Journal, entries: Mapping[str, Entry], scope: Scope) -> Iterator[Scorecard]:
+def failures_to_keep(entries: Mapping[str, Entry]) -> dict[str, int]:
     models = sum(entry.kind == "model" for entry in entries.values())
+    return {
+        name: max(FAILURES_KEPT // models, 1) if entry.kind == "model" else FAILURES_OF_A_BASELINE
+        for name, entry in entries.items()
+    }
+
+
+def score_entries(
+    journal: Journal, entries: Mapping[str, Entry], scope: Scope, keep: Mapping[str, int] | None = None
+) -> Iterator[Scorecard]:
+    """`keep` is for entries that share a board with others."""
+    keep = keep or failures_to_keep(entries)
     for name, replies in journal.replies(entries, set(scope.positions)):
         entry = entries[name]
-        keep = max(FAILURES_KEPT // models, 1) if entry.kind == "model" else FAILURES_OF_A_BASELINE
         check = FairTryCheck(journal, entry, scope)
-        frame, failures = _grade_replies(check.watching(replies), scope, keep)
+        frame, failures = _grade_replies(check.watching(replies), scope, keep[name])
         spoilt, notes = check.verdict()
         if spoilt:
             unscored = [slot in spoilt for slot in zip(frame["episode_id"], frame["repeat"], strict=True)]

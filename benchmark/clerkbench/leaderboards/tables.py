@@ -1,6 +1,7 @@
 """From scorecards to the tables of a board."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -88,7 +89,7 @@ def _tries_to_report(scorecards: Sequence[Scorecard]) -> list[int]:
 
 def _outcomes(scorecard: Scorecard) -> dict[str, Any]:
     """Shares of the replies that the selection asks for, so that an error never shrinks a denominator."""
-    counts, design = scorecard.replies["outcome"].value_counts(), Design(scorecard.scope.cells)
+    counts, design = Counter(scorecard.replies["outcome"].tolist()), Design(scorecard.scope.cells)
     bounds = design.mean(np.array([np.nan_to_num(scorecard.scores, nan=fill).mean(axis=1) for fill in (0, 1)]))
     return {
         "episodes": len(scorecard.scope.episodes),
@@ -105,20 +106,22 @@ def _outcomes(scorecard: Scorecard) -> dict[str, Any]:
 
 
 def _spending(scorecard: Scorecard) -> dict[str, Any]:
-    replies = scorecard.replies[scorecard.replies["outcome"] != "provider_error"]
+    """In plain arrays, because a board may have hundreds of entries and each step of pandas is slow."""
+    outcomes = scorecard.replies["outcome"].to_numpy(str)
+    totals = ("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd")
+    figures = {column: scorecard.replies[column].to_numpy(float, na_value=np.nan) for column in (*totals, "latency_s")}
+    answered = outcomes != "provider_error"
     # A request that the provider turned away reports no usage and costs nothing. Any other gap hides part of a total.
-    turned_away = replies["outcome"].isin(["refused", "context_exceeded"]) & replies["input_tokens"].isna()
-    totals = replies.loc[~turned_away, ["input_tokens", "output_tokens", "reasoning_tokens", "cost_usd"]]
-    return {
-        **{column: totals[column].astype(float).sum(skipna=False, min_count=1) for column in totals.columns},
-        "latency_median_s": replies["latency_s"].quantile(0.5),
-        "latency_p95_s": replies["latency_s"].quantile(0.95),
-    }
+    counted = answered & ~(np.isin(outcomes, ["refused", "context_exceeded"]) & np.isnan(figures["input_tokens"]))
+    latencies = figures["latency_s"][answered & ~np.isnan(figures["latency_s"])]
+    median, p95 = np.quantile(latencies, [0.5, 0.95]) if len(latencies) else (np.nan, np.nan)
+    sums = {column: figures[column][counted].sum() if counted.any() else np.nan for column in totals}
+    return sums | {"latency_median_s": median, "latency_p95_s": p95}
 
 
 def _provenance(scorecard: Scorecard) -> dict[str, Any]:
     entry = scorecard.entry
-    times = scorecard.replies.loc[scorecard.replies["outcome"] != "provider_error", "replied_at"]
+    times = scorecard.replies["replied_at"].to_numpy()[scorecard.replies["outcome"].to_numpy() != "provider_error"]
     return {
         "dataset": scorecard.scope.dataset.manifest.label,
         "selection": str(scorecard.scope.selection),
@@ -134,7 +137,7 @@ def _provenance(scorecard: Scorecard) -> dict[str, Any]:
 
 
 def warnings_about(scorecard: Scorecard) -> Iterator[str]:
-    counts, asked = scorecard.replies["outcome"].value_counts(), scorecard.scores.size
+    counts, asked = Counter(scorecard.replies["outcome"].tolist()), scorecard.scores.size
     errors = counts.get("provider_error", 0)
     if absent := asked - len(scorecard.replies) + errors:
         why = f" ({count(errors, 'provider error')}); the same run command calls again" if errors else ""
