@@ -152,10 +152,10 @@ def test_who_served_a_reply_is_recorded(bench, capsys):
     [
         (429, "Rate limit reached on tokens per min (TPM). Add a payment method at /account/billing.", "throttled"),
         (429, "You exceeded your current quota.\n quotaId: GenerateRequestsPerMinutePerProject", "throttled"),
-        (429, "You exceeded your current quota.\n quotaId: GenerateRequestsPerDayPerProject", "fatal"),
-        (429, "You exceeded your current quota, please check your plan and billing details.", "fatal"),
+        (429, "You exceeded your current quota.\n quotaId: GenerateRequestsPerDayPerProject", "no_credit"),
+        (429, "You exceeded your current quota, please check your plan and billing details.", "no_credit"),
         (429, "Request too large for gpt-4o on tokens per min (TPM): Limit 30000, Requested 40000.", "rejected"),
-        (400, "Your credit balance is too low to access the Anthropic API.", "fatal"),
+        (400, "Your credit balance is too low to access the Anthropic API.", "no_credit"),
         (400, "API key not valid. Please pass a valid API key.", "fatal"),
         (400, "Unsupported value: 'temperature' does not support 0 with this model.", "rejected"),
         (502, "<html>Bad gateway. Plans from $1 per day.</html>", "transient"),

@@ -68,6 +68,10 @@ def estimate(planned: EntryPlan) -> CostEstimate:
         for turn in _most_turns(calls[0], script, model):
             high[turn] += len(calls)
 
+    cost_low = cost_high = None
+    if pricing:
+        cost_low = math.fsum(pricing.cost(*turn) * times for turn, times in low.items())
+        cost_high = math.fsum(pricing.at_most(turn.prompt, turn.output) * times for turn, times in high.items())
     return CostEstimate(
         model=model.entry.name,
         calls=low.total(),
@@ -77,8 +81,8 @@ def estimate(planned: EntryPlan) -> CostEstimate:
         input_tokens_high=sum(turn.prompt * times for turn, times in high.items()),
         output_tokens_low=sum(turn.output * times for turn, times in low.items()),
         output_tokens_high=sum(turn.output * times for turn, times in high.items()),
-        cost_usd_low=pricing and math.fsum(pricing.cost(*turn) * times for turn, times in low.items()),
-        cost_usd_high=pricing and math.fsum(pricing.at_most(t.prompt, t.output) * times for t, times in high.items()),
+        cost_usd_low=cost_low,
+        cost_usd_high=cost_high,
     )
 
 
