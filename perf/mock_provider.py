@@ -27,7 +27,8 @@ def make_app(reply: str, mean_latency: float, slots: int | None) -> web.Applicat
     body = json.dumps(answer)
 
     async def complete(request: web.Request) -> web.Response:
-        model = (await request.json())["model"]
+        asked = await request.json()
+        model = asked["model"]
         if slots and busy[model] >= slots:
             counts["refused"] += 1
             return web.json_response({"error": {"message": "Too many at once.", "type": "rate_limit"}}, status=429)
@@ -38,6 +39,10 @@ def make_app(reply: str, mean_latency: float, slots: int | None) -> web.Applicat
             finally:
                 busy[model] -= 1
         counts["served"] += 1
+        if isinstance(parts := asked["messages"][-1]["content"], list):  # Or the run finds that it cannot see.
+            tokens = 1000 + 1000 * sum(part["type"] == "image_url" for part in parts)
+            usage = {"prompt_tokens": tokens, "completion_tokens": 100, "total_tokens": tokens + 100}
+            return web.json_response(answer | {"usage": usage})
         return web.json_response(text=body)
 
     async def tally(request: web.Request) -> web.Response:
@@ -45,7 +50,7 @@ def make_app(reply: str, mean_latency: float, slots: int | None) -> web.Applicat
         counts.clear()
         return response
 
-    app = web.Application()
+    app = web.Application(client_max_size=1 << 24)  # Eight pages are more than the default 1 MB.
     app.add_routes([web.post("/v1/chat/completions", complete), web.get("/counts", tally)])
     return app
 
