@@ -57,9 +57,8 @@
       baseline: 0.04 * size * wobble(n + 5 * m + 2),
       stroke,
     ))
-    box(move(dy: 0.07 * size * wobble(n + 7), rotate(1.4deg * wobble(n + 11), drawn.join())))
+    box(move(dx: 0.08 * size * (1 + wobble(13)), dy: 0.07 * size * wobble(n + 7), rotate(1.4deg * wobble(n + 11), drawn.join())))
   })
-  h(0.1 * size * (1 + wobble(13)))
   written.join(text(size: 1.15 * size, " "))
 }
 

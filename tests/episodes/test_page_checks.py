@@ -38,6 +38,7 @@ def paper(tmp_path, monkeypatch):
         ("#box(width: 900pt)[#h(480pt) Total 12.50 and more]", "off the paper"),
         ("#table(columns: (20pt, 60pt), [1,234,567.00], [89.00])", "lies on other text"),
         ('#table(columns: (20pt, 60pt), hand("Ramkumar"), hand("Sitadevi"))', "lies on other text"),
+        ('#table(columns: (20pt, 60pt), hand("1,234,567.00"), hand("89.00"))', "lies on other text"),
         ("合計 12.50", "could not be displayed"),
         ("#for n in range(9) [#pagebreak(weak: true) #n]", "at most 8"),
     ],

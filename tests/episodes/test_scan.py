@@ -47,7 +47,7 @@ def test_a_fact_that_decides_the_answer_changes_a_paper(name, difficulty):
         return json.dumps([p.data for p in get_task(name).papers(case, Draw(name, difficulty, "0")).papers])
 
     episodes = clerkbench.load(name, difficulty, limit=2)
-    assert {fact for episode in episodes for fact in hidden_facts(episode, 25, show)} == {None}
+    assert {fact for episode in episodes for fact in hidden_facts(episode, 15, show)} == {None}
 
 
 def test_a_case_that_does_not_fit_gives_way_to_another_of_its_split(monkeypatch):

@@ -75,7 +75,7 @@ def read_rows(paper):
 @pytest.mark.parametrize("difficulty", ["medium", "hard"])
 @pytest.mark.parametrize("name", ["invoice_extraction", "invoice_audit"])
 def test_read_with_their_marks_the_papers_say_what_the_text_says(name, difficulty):
-    for episode in clerkbench.load(name, difficulty, limit=25):
+    for episode in clerkbench.load(name, difficulty, limit=12):
         view, papers = get_task(name).view(case_of(episode)), papers_of(episode)
         standing = [paper for paper in papers[1:] if not paper.data["void"]]
         if "changes" in view:

@@ -65,5 +65,5 @@ def _first_covered(runs: list[_Run]) -> _Run | None:
     across = np.minimum.outer(right, right) - np.maximum.outer(left, left)
     down = np.minimum.outer(top, top) - np.maximum.outer(bottom, bottom)
     smaller = np.minimum.outer(size, size)
-    pairs = np.argwhere(np.triu((across > 0.4 * smaller) & (down > 0.4 * smaller), 1))
+    pairs = np.argwhere(np.triu((across > 0.27 * smaller) & (down > 0.4 * smaller), 1))
     return runs[pairs[0][0]] if len(pairs) else None
