@@ -15,7 +15,7 @@ from clerkbench.core.papers import MAX_PAGES, Paper, UnfitError
 from clerkbench.episodes.pages.typeset import typeset
 from clerkbench.episodes.pages.wear import Step, one_above_another, carbon, fax, fold, photo, photocopy, scan, show_through, sideways, skew
 
-JPEG_QUALITY = 45
+JPEG_QUALITY = 38
 
 # For each difficulty and stock, the histories that a paper may have had.
 _HISTORIES: dict[str, dict[str, list[tuple[Step, ...]]]] = {
