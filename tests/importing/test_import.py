@@ -1,21 +1,16 @@
 import csv
-import io
 import json
 from datetime import date
-from itertools import count
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook
-from pypdf import PdfWriter
-from pypdf.generic import DecodedStreamObject, DictionaryObject, NameObject
 
 import clerkbench
 from clerkbench.core.errors import InputError
-from clerkbench.importing.importer import import_documents
-from clerkbench.importing.options import ImportOptions
 from clerkbench.importing.table_files import read_table
+from importing.samples import answers, as_csv, pdf, text_at, wrong_fields
 
 HEADER = ["text", "invoice_number", "issue_date", "vendor", "total", "iban"]
 TEXTS = ["Rechnung 0071 vom 03.04.2026\nMöbel Kranz GmbH\nSumme 1.234,50 €", "Gutschrift G-9; 25.01.2026; -8,00 €"]
@@ -23,12 +18,6 @@ ROWS = [
     [TEXTS[0], "0071", "2026-04-03", "Möbel Kranz GmbH", "1234.50", "NL91ABNA0417164300"],
     [TEXTS[1], "G-9", "2026-01-25", "Roy, Sons & Co.", "-8.00", ""],
 ]
-
-
-def as_csv(rows, separator=","):
-    text = io.StringIO()
-    csv.writer(text, delimiter=separator, lineterminator="\n").writerows(rows)
-    return text.getvalue()
 
 
 def respelt(**columns):
@@ -50,58 +39,10 @@ def workbook(**sheets):
     return book
 
 
-def write_pdf(path, text, password=None, picture=False):
-    def pdf_dict(**entries):
-        return DictionaryObject({NameObject(f"/{key}"): value for key, value in entries.items()})
-
-    writer = PdfWriter()
-    page = writer.add_blank_page(300, 300)
-    font = pdf_dict(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
-    page[NameObject("/Resources")] = pdf_dict(Font=pdf_dict(F1=font))
-    content = DecodedStreamObject()
-    pixel = "BI /W 1 /H 1 /CS /G /BPC 8 ID x\nEI\n" * picture
-    content.set_data(f"{pixel}BT /F1 12 Tf 20 200 Td ({text}) Tj ET".encode())
-    page.replace_contents(content)
-    if password:
-        writer.encrypt(password)
-    writer.write(path)
-
-
-@pytest.fixture
-def imported(tmp_path):
-    """Import rows, a file's text or a workbook. Gives the episodes."""
-    folders = (tmp_path / f"out{n}" for n in count())
-
-    def run(content, suffix=".csv", *, types=None, skip=(), locale=None, table_locale=None, sheet=None):
-        if isinstance(content, Workbook):
-            content.save(path := tmp_path / "table.xlsx")
-        else:
-            content = as_csv(content) if isinstance(content, list) else content
-            (path := tmp_path / f"table{suffix}").write_bytes(content.encode() if isinstance(content, str) else content)
-        out = next(folders)
-        try:
-            import_documents(path, out, ImportOptions("own", types or {}, skip, locale, table_locale, sheet))
-        except InputError:
-            assert not out.exists()
-            raise
-        return clerkbench.load(dataset=out)
-
-    return run
-
-
-def answers(episodes, field):
-    return [json.loads(episode.answer)[field] for episode in episodes]
-
-
-def wrong_fields(episode, **changes):
-    grade = clerkbench.grade(episode, json.dumps(json.loads(episode.answer) | changes))
-    return [mistake.where for mistake in grade.mistakes]
-
-
 def test_the_command_prints_each_type_and_its_dataset_runs(command, tmp_path):
     (tmp_path / "bills").mkdir()
     (tmp_path / "bills/a.txt").write_text(TEXTS[0], encoding="utf-8")
-    write_pdf(tmp_path / "bills/b.PDF", "Invoice 12, total 5.00")
+    (tmp_path / "bills/b.PDF").write_bytes(pdf(text_at(20, 200, "Invoice 12, total 5.00")))
     (tmp_path / "bills/table.csv").write_text("File,Ref,Total,Clerk\na.txt,0071,1234.5,Ann\n.\\b.PDF,12,5,Bo\n")
     done = command("clerkbench", "dataset", "import", "bills/table.csv", "--out", "own", "--skip", "clerk")
     assert done.returncode == 0, done.stderr
@@ -218,7 +159,11 @@ REFUSED = [
     (respelt(issue_date=["03/04/2026", "01/02/2026"]), {}, "row 2, column issue_date.*ambiguous.*--locale"),
     (respelt(total=["5", "1,234"]), {}, "row 3, column total.*1.234 or 1234.00"),
     (respelt(issue_date=["4/3/2026", "2026-01-25"]), {"locale": "de_DE"}, "row 2.*prints 2026-04-03.*--table-locale"),
-    (respelt(issue_date=["03/04/2026", "25/01/2026"]), {"table_locale": "en_US"}, "row 3.*day first, unlike --table-locale"),
+    (
+        respelt(issue_date=["03/04/2026", "25/01/2026"]),
+        {"table_locale": "en_US"},
+        "row 3.*day first, unlike --table-locale",
+    ),
     (workbook(A=respelt(issue_date=[date(2026, 3, 4), "25/01/2026"])), {}, "row 2.*prints 2026-04-03"),
     (respelt(issue_date=["46115", "46047"]), {}, "row 2.*serial number"),
     (respelt(total=["ca. 5", "8"]), {}, "row 2.*not a readable amount"),

@@ -14,7 +14,7 @@ from clerkbench.importing.kinds import guess_kind
 from clerkbench.importing.printed import CONVENTIONS, Printed
 from clerkbench.importing.problems import Problems
 from clerkbench.importing.workbooks import UNCALCULATED
-from clerkbench.tasks.invoices.extraction.own import NOT_RECORDED, Key
+from clerkbench.tasks.invoices.extraction.own import Key
 
 # A cell that can be read only one way shows how the rest of its column is written.
 _TELLTALES = {
@@ -68,7 +68,7 @@ def read_column(
         try:
             key = reader.key(values, cell.invoice)
         except _MixedColumnError:
-            key = NOT_RECORDED
+            key = str(values[0])  # Not this cell's fault, and the import stops before it is used.
             for row, message in reader.odd_ones_out():
                 problems.add(row, message, name)
         except InputError as error:

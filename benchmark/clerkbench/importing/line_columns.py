@@ -6,7 +6,7 @@ A column that differs between a document's rows may also be a slip, so it takes 
 import re
 from collections.abc import Collection, Hashable, Sequence
 
-from clerkbench.grading.values import is_absent
+from clerkbench.grading.values import NO_LOCALE, is_absent, read_amount, read_date
 from clerkbench.importing.cells import tidy
 from clerkbench.importing.headings import LINE_ITEMS, SOURCE_COLUMNS
 from clerkbench.importing.table_files import Row, is_blank
@@ -15,9 +15,10 @@ _OF_A_LINE = re.compile(
     r"(?:^|_)(?:line|item|pos|position|product|article|artikel\w*|sku|description|desc|particulars|qty|quantity|unit|uom"
     r"|price|rate|hsn|menge|anzahl|einheit|\w*preis|bezeichnung|beschreibung|désignation|quantité|prix)(?:_|$)"
 )
+_LINE_SUMS = ("amount", "betrag", "montant", "line_total", "line_amount", "total")  # The likeliest first.
 _OF_A_DOCUMENT = re.compile(
     r"(?:^|_)(?:invoice|document|grand|subtotal|due|vendor|supplier|seller|buyer|customer|company|iban|bic|currency"
-    r"|rechnungs\w+|facture)(?:_|$)"
+    r"|exchange|rechnungs\w+|facture)(?:_|$)"
 )
 
 
@@ -33,6 +34,9 @@ def line_columns(
     varying = {name: sum(len(values_of(group, name)) > 1 for group in several) for name in open_names}
     named = [name for name in open_names if _OF_A_LINE.search(name)]
     usually_varying = [name for name in open_names if 2 * varying[name] > len(several)]
+    if len(several) == 1:  # One document cannot show what is usual.
+        line_sum = next((name for name in _LINE_SUMS if name in open_names), None)
+        usually_varying = [name for name in usually_varying if name == line_sum]
     shown_by_several_documents = usually_varying and sum(map(_runs_on, several)) > 1
     if not (known or shown_by_several_documents or any(varying[name] for name in named)):
         return []
@@ -52,7 +56,8 @@ def values_of(rows: Sequence[Row], name: str) -> dict[Hashable, Row]:
     found: dict[Hashable, Row] = {}
     for row in rows:
         if not is_absent(cell := tidy(row.cells[name])):
-            found.setdefault(" ".join(str(cell).casefold().split()), row)
+            figure = read_amount(cell, NO_LOCALE) or read_date(cell, NO_LOCALE)
+            found.setdefault(figure or str(cell).casefold(), row)
     return found
 
 
