@@ -16,7 +16,7 @@ from clerkbench.runner.estimate import CostEstimate, estimate, summary
 from clerkbench.runner.execute import EndedRun, announce, execute
 from clerkbench.runner.keywords import check_keywords, with_run_keywords
 from clerkbench.runner.options import RunOptions
-from clerkbench.runner.plan import Plan, make_plan
+from clerkbench.runner.plan import make_plan
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,6 +54,10 @@ def run(models: GivenModel | Iterable[GivenModel] | None = None, **keywords: Any
     result = measure(options)
     if result.account:
         say(result.account)
+    if result.board.decision:
+        from clerkbench.leaderboards.decision import decision_in_words
+
+        say(decision_in_words(result.board.decision))
     return _blanked(result.board.leaderboard, result.outdated)
 
 
@@ -73,26 +77,38 @@ def preview(options: RunOptions) -> list[CostEstimate]:
     return [estimate(planned) for planned in plan.entries]
 
 
-def _approved_plan(options: RunOptions) -> Plan:
+def _execute(options: RunOptions) -> EndedRun:
     plan = make_plan(options)
     if found := obstacles(plan):
         raise InputError("\n".join(found))
-    return with_consent(plan)
+    if not options.until_decided:
+        # pandas is slow to import, so that happens while the last replies are awaited.
+        return execute(with_consent(plan), while_idle=lambda: import_module("clerkbench.leaderboards.build"))
+    from clerkbench.deciding import Contest
+
+    contest = Contest(with_consent(plan))
+    return execute(contest.first_stage(), next_stage=contest.next_stage)
 
 
 def measure(options: RunOptions) -> Result:
-    # pandas is slow to import, so that happens while the last replies are awaited.
-    ended = execute(_approved_plan(options), while_idle=lambda: import_module("clerkbench.leaderboards.build"))
+    ended = _execute(options)
     with ended.reporting():
         from clerkbench.leaderboards.build import build_board
+        from clerkbench.leaderboards.scope import Scope, scope_of_latest_run
 
-        board = build_board(ended.out, ended.dataset, ended.selection)
+        scope = Scope(ended.dataset, ended.selection, options.rank_by)
+        if options.until_decided and not ended.missing:
+            scope = scope_of_latest_run(ended.out, ended.dataset, options.rank_by)
+        board = build_board(ended.out, scope)
 
     outdated = _outdated(ended, board)
     lines = list(ended.missing.values())
     lines += [f"{name} got no reply, so the board still shows its earlier measurement." for name in outdated.values()]
     if lines:
         lines.append("The run is incomplete. The same command makes the missing calls.")
+    if lines and options.until_decided:
+        return Result(board, "\n".join(lines), list(outdated))
+    if lines:
         finished = [entry.name for entry in ended.entries if entry.may_change and entry.id not in ended.missing]
         lines += [f"{name} is finished and has no --label, so it would be measured afresh." for name in finished]
     if ended.shard:
@@ -119,12 +135,12 @@ def _outdated(ended: EndedRun, board: "Board") -> dict[str, str]:
 def leaderboard(out: str | Path = "results", *, model: Names = None, **filters: "Unpack[Filters]") -> "pd.DataFrame":
     """Grade the stored replies again, write the board's files and return the leaderboard. No model is called.
 
-    The filters are `task`, `difficulty`, `split`, `limit`, `dataset` and `track`, as in `clerkbench leaderboard`.
+    The filters are `task`, `difficulty`, `split`, `limit`, `dataset`, `track` and `rank_by`, as in the command.
     """
     from clerkbench.leaderboards.build import build_board
 
     folder, scope = _open(out, filters)
-    return build_board(folder, scope.dataset, scope.selection, _names(model)).leaderboard
+    return build_board(folder, scope, _names(model)).leaderboard
 
 
 def replies(out: str | Path = "results", *, model: Names = None, **filters: "Unpack[Filters]") -> "pd.DataFrame":

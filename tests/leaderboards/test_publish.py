@@ -104,7 +104,7 @@ def test_nothing_about_the_machine_is_published(cli, bench, tmp_path, monkeypatc
 def test_only_known_sampling_parameters_are_published_or_exported(cli, bench, tmp_path):
     sampling = {"temperature": 0.5, "stop": ["END"], "thinking": {"type": "enabled", "budget_tokens": 2000}}
     accounts = ["tenant_id", "user_email", "safety_identifier", "projectId", "anything_else"]
-    private = {name: "HUSH" for name in accounts} | {"account": 77889911, "tags": ["HUSH"], "think": {"by": "HUSH"}}
+    private = dict.fromkeys(accounts, "HUSH") | {"account": 77889911, "tags": ["HUSH"], "think": {"by": "HUSH"}}
     nested = {"extra_body": {"type": "HUSH", "billing": {"seed": "HUSH"}, "provider": {"order": ["a"], "org": "HUSH"}}}
     with FakeProvider() as provider:
         for more in ({}, {"tenant_id": "HUSH too"}):  # What differs between namesakes goes into their names.

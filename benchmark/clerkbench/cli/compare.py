@@ -1,11 +1,12 @@
 """`clerkbench compare`"""
 
+import json
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
-from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
+from clerkbench.cli.options import Difficulties, Limit, RankBy, Results, Split, Tasks
 from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_table
 from clerkbench.core.errors import InputError
 
@@ -22,6 +23,7 @@ def compare(
         float | None, Option(metavar="D", help="Exit 1 unless the interval rules out a drop of more than D.")
     ] = None,
     all_flips: Annotated[bool, Option("--all-flips", help=f"List all, not {FLIPS_SHOWN} each way.")] = False,
+    as_json: Annotated[bool, Option("--json", help="Print the comparison as JSON, for programs.")] = False,
     out: Results = Path("results"),
     task: Tasks = None,
     difficulty: Difficulties = None,
@@ -29,6 +31,7 @@ def compare(
     limit: Limit = None,
     track: BoardTrack = None,
     dataset: BoardDataset = None,
+    rank_by: RankBy = None,
 ) -> None:
     """Compare two entries on the base entry's episodes, or on those that the filters choose.
 
@@ -41,9 +44,11 @@ def compare(
 
     if margin is not None and not 0 <= margin < 1:
         raise InputError(f"Scores run from 0 to 1, so --margin {margin:g} tests nothing. Two points are 0.02.")
-    filters = Filters(task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset)
+    filters = Filters(
+        task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset, rank_by=rank_by
+    )
     before, after = paired.score_pair(out, filters, base, new)
-    echo(f"{after.name} against {before.name} on {before.scope}", "bold")
+    echo(f"{after.name} against {before.name} on {before.scope}", "bold", err=as_json)
     for scorecard in (before, after):
         for warning in warnings_about(scorecard):
             echo(f"! {scorecard.name}: {warning}", "yellow", err=True)
@@ -51,18 +56,45 @@ def compare(
         echo("Not compared. Finish the run, or choose episodes that both have with the filters.", err=True)
         raise Exit(3)
     comparison = paired.compare(before, after)
-    _print_differences(comparison)
-    _print_flips(comparison, None if all_flips else FLIPS_SHOWN)
+    tied = paired.tied_on_the_board(out, before.scope, comparison)
+    holds = None if margin is None else comparison.holds_margin(margin)
+    if as_json:
+        _print_json(comparison, {"tied_on_the_board": tied, "margin": margin, "holds_margin": holds})
+    else:
+        _print_differences(comparison)
+        if tied:
+            echo("The board still shows these two as tied, because it corrects for all its pairs of models.", "yellow")
+        _print_flips(comparison, None if all_flips else FLIPS_SHOWN)
     if margin is not None:
-        holds = comparison.holds_margin(margin)
         verdict = "Passed: the interval rules out" if holds else "Failed: the interval does not rule out"
-        echo(f"\n{verdict} a drop of more than {margin:g}.", "bold")
+        echo(f"\n{verdict} a drop of more than {margin:g}.", "bold", err=as_json)
         raise Exit(0 if holds else 1)
+
+
+def _print_json(comparison: "Comparison", verdicts: dict[str, object]) -> None:
+    from clerkbench.leaderboards.board import records
+
+    overall, *tasks = records(comparison.tasks)
+    figures = {
+        name: overall[name] for name in ("episodes", "difference", "difference_low", "difference_high", "p_value")
+    }
+    fields = {
+        "base": comparison.base,
+        "new": comparison.new,
+        "rank_by": comparison.metric,
+        "base_value": overall["base"],
+        "new_value": overall["new"],
+        **figures,
+        "significant": comparison.significant,
+        **verdicts,
+        "tasks": tasks,
+        "flips": records(comparison.flips),
+    }
+    print(json.dumps(fields, indent=1))
 
 
 def _print_differences(comparison: "Comparison") -> None:
     from clerkbench.leaderboards.board import records
-    from clerkbench.leaderboards.statistics import ALPHA
     from clerkbench.leaderboards.text import score_text
 
     rows = records(comparison.tasks)
@@ -79,8 +111,10 @@ def _print_differences(comparison: "Comparison") -> None:
         for row in rows
     ]
     print_table(["Task", "Episodes", "Base", "New", "Difference", "95% interval", "p"], cells, words=["Task"])
+    if comparison.metric == "pass_rate":
+        echo("These figures are pass rates: the share of episodes that are wholly right.", "dim")
     verdict = "The new entry is better." if rows[0]["difference"] > 0 else "The new entry is worse."
-    echo(verdict if rows[0]["p_value"] < ALPHA else "These episodes show no significant difference.", "bold")
+    echo(verdict if comparison.significant else "These episodes show no significant difference.", "bold")
     echo("The p-values of single tasks are corrected for their number (Holm).", "dim")
 
 

@@ -23,12 +23,12 @@ def grade(
     from clerkbench.core.terminal import count
     from clerkbench.importing.replies import import_replies
     from clerkbench.leaderboards.build import build_board
-    from clerkbench.leaderboards.scope import board_dataset
+    from clerkbench.leaderboards.scope import Scope, board_dataset
     from clerkbench.leaderboards.text import listed
 
     source = board_dataset(out, dataset, track)
     imported = import_replies(file, name, out, source)
-    board = build_board(out, source, imported.selection)
+    board = build_board(out, Scope(source, imported.selection))
     print_board(board)
     if imported.replaces_earlier:
         echo(

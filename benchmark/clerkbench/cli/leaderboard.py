@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Exit, Option
 
-from clerkbench.cli.options import Difficulties, Limit, Results, Split, Tasks
+from clerkbench.cli.options import Difficulties, Limit, RankBy, Results, Split, Tasks
 from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_board
 from clerkbench.core.paths import expand_home
 
@@ -18,6 +18,7 @@ def leaderboard(
     limit: Limit = None,
     track: BoardTrack = None,
     dataset: BoardDataset = None,
+    rank_by: RankBy = None,
     model: Annotated[list[str] | None, Option(metavar="NAME", help="Only this entry. Repeatable.")] = None,
     publish: Annotated[
         Path | None,
@@ -47,9 +48,12 @@ def leaderboard(
 
     require_runs(out)
     scope = open_scope(
-        out, Filters(task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset)
+        out,
+        Filters(
+            task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset, rank_by=rank_by
+        ),
     )
-    board = build_board(out, scope.dataset, scope.selection, model or (), include_private)
+    board = build_board(out, scope, model or (), include_private)
     print_board(board)
     if publish:
         write_published(board, publish)

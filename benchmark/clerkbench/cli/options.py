@@ -44,6 +44,7 @@ Difficulties = Annotated[list[str] | None, flag("difficulty")]
 Split = Annotated[str | None, flag("split")]
 Limit = Annotated[int | None, flag("limit")]
 Track = Annotated[str | None, flag("track")]
+RankBy = Annotated[str | None, flag("rank_by")]
 DatasetSource = Annotated[str | None, flag("dataset")]
 Results = Annotated[
     Path, Option("--out", metavar="DIR", parser=expand_home, help="The folder of the journal and the boards.")

@@ -50,6 +50,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], words: S
 
 
 def print_board(board: "Board") -> None:
+    from clerkbench.leaderboards.decision import decision_in_words
     from clerkbench.leaderboards.summary import remarks, summary_table
 
     table = summary_table(board)
@@ -60,6 +61,8 @@ def print_board(board: "Board") -> None:
     print_table(list(table.columns), table.to_numpy().tolist(), words=["Model"])
     for remark in remarks(board):
         echo(remark, "yellow" if remark.startswith("!") else "dim")
+    if board.decision:
+        echo(decision_in_words(board.decision), "bold")
     echo(f"Wrote {board.out / 'leaderboard.csv'} and, beside it, report.html and the other tables.", err=True)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import zip_longest
 
 from clerkbench.core.episode import DIFFICULTIES, Episode
@@ -69,6 +70,15 @@ def _chosen(what: str, given: Names, choices: tuple[str, ...]) -> tuple[str, ...
     listed = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     names = {one_of(what, name, choices) for name in listed}
     return tuple(choice for choice in choices if choice in names)
+
+
+def random_order(episodes: Iterable[Episode]) -> list[Episode]:
+    """Every prefix is a random sample of each cell, in proportion to its size. The ids alone fix the order."""
+    cells: dict[Cell, list[Episode]] = {}
+    for episode in sorted(episodes, key=lambda episode: sha256(episode.id.encode()).digest()):
+        cells.setdefault((episode.task, episode.difficulty), []).append(episode)
+    placed = [(n / len(cell), episode) for _, cell in sorted(cells.items()) for n, episode in enumerate(cell)]
+    return [episode for _, episode in sorted(placed, key=lambda pair: pair[0])]
 
 
 def _round_robin(episodes: list[Episode]) -> list[Episode]:

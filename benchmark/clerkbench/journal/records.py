@@ -1,6 +1,6 @@
 """The journal's lines. A file holds a Run, its Replies, a Finished for each whole entry, and last a Reported."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, Literal, cast
 
@@ -38,6 +38,44 @@ class Entry(BaseModel):
         return self.endpoint is not None and self.label is None
 
 
+Metric = Literal["score", "pass_rate"]
+Verdict = Literal["decided", "within_margin", "undecided"]
+
+
+class Dropped(BaseModel):
+    episodes: int
+    score: float  # On those episodes, by the decision's metric.
+    leader_score: float
+
+
+class Decision(BaseModel):
+    """What --until-decided found. Entries go by their ids."""
+
+    verdict: Verdict
+    rank_by: Metric
+    margin: float
+    looks: int  # The stages that the rule allowed for.
+    episodes: int  # In the last stage that was run.
+    leader: str
+    kept: list[str]
+    dropped: dict[str, Dropped]
+    cheapest: str | None
+    calls: int
+    calls_saved: int
+
+    def episodes_of(self, entry_id: str) -> int:
+        return self.dropped[entry_id].episodes if entry_id in self.dropped else self.episodes
+
+    def renamed(self, names: Mapping[str, str]) -> "Decision":
+        entries = {
+            "leader": names[self.leader],
+            "kept": [names[entry] for entry in self.kept],
+            "dropped": {names[entry]: dropped for entry, dropped in self.dropped.items()},
+            "cheapest": self.cheapest and names[self.cheapest],
+        }
+        return self.model_copy(update=entries)
+
+
 class Run(BaseModel):
     type: Literal["run"] = "run"
     format: int = FORMAT
@@ -51,6 +89,8 @@ class Run(BaseModel):
     shard: str | None = None  # "2/8"
     redo: list[str] = []  # The outcomes that were to be called again...
     redo_before: datetime | None = None  # ...among the replies made before this.
+    rank_by: Metric | None = None  # Kept by a published journal, so that it gives the same board again.
+    decision: Decision | None = None  # In the last file of --until-decided, which holds no reply.
     entries: list[Entry]
 
 

@@ -9,7 +9,7 @@ from typing import Any
 import pandas as pd
 
 from clerkbench.core.errors import InputError
-from clerkbench.journal.records import Entry
+from clerkbench.journal.records import Decision, Entry
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards import tables
 from clerkbench.leaderboards.cache import cached_scorecards
@@ -37,8 +37,14 @@ class Board:
     @property
     def incomplete(self) -> list[str]:
         """The ids of the entries that lack a score. An earlier measurement, which none can finish, must be named."""
-        lacking = [scorecard.entry for scorecard in self.scorecards if not scorecard.complete]
+        lacking = [scorecard.entry for scorecard in self.scorecards if not (scorecard.complete or scorecard.dropped)]
         return [entry.id for entry in lacking if self.chosen or not entry.measured]
+
+    @cached_property
+    def decision(self) -> Decision | None:
+        """With names in the place of ids. None unless all its entries are on this board."""
+        decision, names = self.scope.decision, {scorecard.entry.id: scorecard.name for scorecard in self.scorecards}
+        return decision.renamed(names) if decision and names.keys() >= {*decision.kept, *decision.dropped} else None
 
     @cached_property
     def folded(self) -> set[str]:

@@ -1,7 +1,8 @@
 """Two entries, episode by episode."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import comb
 from pathlib import Path
 
 import numpy as np
@@ -11,15 +12,16 @@ from clerkbench.core.errors import InputError
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import task_names
 from clerkbench.journal.reading import read_runs
-from clerkbench.journal.records import Entry
+from clerkbench.journal.records import Entry, Metric
 from clerkbench.journal.standing import Journal
-from clerkbench.leaderboards.filters import Filters, open_scope
+from clerkbench.leaderboards.board import make_board
+from clerkbench.leaderboards.filters import Filters, chooses_episodes, open_scope
 from clerkbench.leaderboards.names import display_names, find_name, made_elsewhere, matching, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
 from clerkbench.leaderboards.scope import Scope, dataset_of, require_runs
 from clerkbench.leaderboards.scorecards import Scorecard, score_entries
-from clerkbench.leaderboards.statistics import Design, holm
-from clerkbench.leaderboards.tables import episode_means, rounded, warnings_about, with_interval
+from clerkbench.leaderboards.statistics import ALPHA, holm
+from clerkbench.leaderboards.tables import episode_means, ranked_values, rounded, warnings_about, with_interval
 
 ALL_TASKS = "all tasks"
 
@@ -28,8 +30,13 @@ ALL_TASKS = "all tasks"
 class Comparison:
     base: str  # The two entries' names on the board.
     new: str
-    tasks: pd.DataFrame  # ALL_TASKS first. A difference is the new entry's score less the base's.
+    metric: Metric
+    tasks: pd.DataFrame  # ALL_TASKS first. A difference is the new entry's figure less the base's.
     flips: pd.DataFrame  # The episodes whose pass rate changed, losses first.
+
+    @property
+    def significant(self) -> bool:
+        return bool(self.tasks["p_value"][0] < ALPHA)
 
     def holds_margin(self, margin: float) -> bool:
         """Whether the interval rules out a drop of more than `margin`."""
@@ -42,8 +49,9 @@ def score_pair(out: Path, filters: Filters, base: str, new: str) -> tuple[Scorec
     dataset_is_named = filters.get("dataset") or filters.get("track")
     scope = open_scope(out, filters, None if dataset_is_named else _dataset_with(out, filters, base, new))
     journal = Journal(out, scope.dataset)
-    if not any(map(filters.get, ("task", "difficulty", "split", "limit"))):
-        scope = _own_scope(journal, scope.dataset, base, new) or scope
+    if not chooses_episodes(filters):
+        own = _decided_scope(journal, scope, base, new) or _own_scope(journal, scope.dataset, base, new) or scope
+        scope = replace(own, rank_by=filters.get("rank_by") or own.rank_by)
     before, after = _named_scorecards(journal, scope, [base, new])
     if before is after:
         raise InputError(f"{base!r} and {new!r} are one entry. Give each measurement its own --label.")
@@ -66,6 +74,15 @@ def _dataset_with(out: Path, filters: Filters, base: str, new: str) -> Dataset |
 def _bare(name: str) -> str:
     """Without the suffix that only a whole board gives it."""
     return name.split(" [")[0]
+
+
+def _decided_scope(journal: Journal, scope: Scope, base: str, new: str) -> Scope | None:
+    """For two entries of the latest --until-decided: the episodes that both were given."""
+    decision, named = scope.decision, named_entries(journal)
+    ids = [named[find_name(name, named)].id for name in (base, new) if matching(name, named)]
+    if decision is None or len(ids) < 2 or not set(ids) <= {*decision.kept, *decision.dropped}:
+        return None
+    return replace(scope, sample=min(map(decision.episodes_of, ids)))
 
 
 def _own_scope(journal: Journal, dataset: Dataset, base: str, new: str) -> Scope | None:
@@ -129,18 +146,31 @@ def compare(base: Scorecard, new: Scorecard) -> Comparison:
             raise InputError(f"{scorecard.name} cannot be compared. {' '.join(warnings_about(scorecard))}")
     scope = base.scope
     scores, passes = episode_means([base, new])
+    values = ranked_values([base, new])
     task_of = np.array([episode.task for episode in scope.episodes])
     groups = {ALL_TASKS: np.full(len(task_of), True)} | {task: task_of == task for task, _ in scope.cell_names}
     rows = []
     for task, inside in groups.items():
-        design = Design(scope.cells[inside])
-        before, after = design.mean(scores[:, inside])
-        sides = scores[1:, inside], scores[:1, inside]
+        design = scope.design(scope.metric, inside)
+        before, after = design.mean(values[:, inside])
+        sides = values[1:, inside], values[:1, inside]
         row = {"task": task, "episodes": inside.sum(), "base": before, "new": after}
         row |= with_interval("difference", design.difference(*sides))
-        rows.append(pd.DataFrame(row | {"p_value": design.p_value(*sides)}))
+        rows.append(pd.DataFrame(row | {"p_value": np.minimum(design.p_value(*sides) * scope.tests_made, 1)}))
     tasks = pd.concat(rows, ignore_index=True)
     tasks.loc[1:, "p_value"] = holm(tasks["p_value"].to_numpy()[1:])
     change = passes[1] - passes[0]
     flips = pd.DataFrame({"episode_id": list(scope.positions), "change": change, "base": scores[0], "new": scores[1]})
-    return Comparison(base.name, new.name, rounded(tasks), flips[change != 0].sort_values("change", kind="stable"))
+    return Comparison(
+        base.name, new.name, scope.metric, rounded(tasks), flips[change != 0].sort_values("change", kind="stable")
+    )
+
+
+def tied_on_the_board(out: Path, scope: Scope, comparison: Comparison) -> bool:
+    """Whether a difference that is significant alone is not so once the board has corrected for all its pairs."""
+    journal = Journal(out, scope.dataset)
+    most_pairs = comb(len(journal.entries()), 2)
+    if not comparison.significant or comparison.tasks["p_value"][0] * most_pairs < ALPHA:
+        return False  # This spares grading every other entry.
+    pairs, names = make_board(journal, scope).pairs, [comparison.base, comparison.new]
+    return not pairs.loc[pairs["model"].isin(names) & pairs["other"].isin(names), "significant"].all()

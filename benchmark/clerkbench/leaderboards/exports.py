@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from datetime import datetime
 from hashlib import sha256
 from importlib.metadata import version
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 from uuid import UUID
 
+import numpy as np
 import yaml
 
 from clerkbench.core.errors import InputError
 from clerkbench.episodes.grade import grader_version
-from clerkbench.journal.records import Entry
+from clerkbench.journal.records import Entry, Metric
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.files import slug
 from clerkbench.leaderboards.names import display_names
 from clerkbench.leaderboards.redaction import Redactor
 from clerkbench.leaderboards.scorecards import Scorecard
-from clerkbench.leaderboards.statistics import ALPHA, Design
 from clerkbench.leaderboards.tables import episode_means
 
 EVERY_EVAL_EVER_SCHEMA = "0.3.0"
@@ -60,12 +60,13 @@ def _results(scorecard: Scorecard) -> Iterator[Result]:
     subsets |= {(selection.tasks, (tier,)): None for _, tier in scope.cell_names}
     # A part of a config gets a longer name, so that it is never taken for the whole.
     partial = [] if selection.split == "test" else [selection.split]
+    partial += [f"sample{scope.sample}"] if scope.sample else []
     partial += [f"limit{selection.limit}"] if selection.limit else []
     for tasks, tiers in subsets:
         inside = [e.task in (tasks or [e.task]) and e.difficulty in (tiers or [e.difficulty]) for e in scope.episodes]
         subset = "-".join([*([*tasks, *tiers] or ["all"]), *partial])
-        for metric, values in zip(("score", "pass_rate"), episode_means([scorecard]), strict=True):
-            estimate = Design(scope.cells[inside], pooled=metric == "pass_rate").estimate(values[:, inside])
+        for metric, values in zip(get_args(Metric), episode_means([scorecard]), strict=True):
+            estimate = scope.design(metric, np.array(inside)).estimate(values[:, inside])
             yield Result(subset, metric, sum(inside), *(round(round(float(figure[0]), 12), 6) for figure in estimate))
 
 
@@ -144,7 +145,7 @@ def _developer_and_model(model: Model, organization: str) -> str:
 
 
 def _evaluation_result(board: Board, entry: Entry, result: Result) -> dict[str, Any]:
-    interval = {"lower": result.low, "upper": result.high, "confidence_level": 1 - ALPHA}
+    interval = {"lower": result.low, "upper": result.high, "confidence_level": 1 - board.scope.alpha}
     known = {key: value for key, value in entry.params.items() if type(value) in _GENERATION_ARGS.get(key, ())}
     return {
         "evaluation_result_id": f"{result.subset}/{result.metric}",

@@ -6,7 +6,7 @@ from typing import TypedDict
 from clerkbench.core.errors import one_of
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Names, task_names
-from clerkbench.leaderboards.scope import Scope, board_dataset, board_selection
+from clerkbench.leaderboards.scope import Scope, board_dataset, board_selection, scope_of_latest_run
 
 
 class Filters(TypedDict, total=False):
@@ -18,6 +18,11 @@ class Filters(TypedDict, total=False):
     limit: int | None
     track: str | None
     dataset: str | Path | None
+    rank_by: str | None
+
+
+def chooses_episodes(filters: Filters) -> bool:
+    return any(filters.get(name) not in (None, [], ()) for name in ("task", "difficulty", "split", "limit"))
 
 
 def open_scope(out: Path, filters: Filters, dataset: Dataset | None = None) -> Scope:
@@ -25,5 +30,7 @@ def open_scope(out: Path, filters: Filters, dataset: Dataset | None = None) -> S
         one_of("filter", name, Filters.__annotations__)
     tasks = task_names(filters.get("task"))
     dataset = dataset or board_dataset(out, filters.get("dataset"), filters.get("track"), tasks)
+    if not chooses_episodes(filters):
+        return scope_of_latest_run(out, dataset, filters.get("rank_by"))
     chosen = tasks, filters.get("difficulty"), filters.get("split"), filters.get("limit")
-    return Scope(dataset, board_selection(out, dataset, *chosen))
+    return Scope(dataset, board_selection(out, dataset, *chosen), filters.get("rank_by"))

@@ -11,9 +11,10 @@ from clerkbench.journal.records import Run
 from clerkbench.journal.standing import PUBLISHED_JOURNAL, Journal
 from clerkbench.journal.writing import JournalWriter
 from clerkbench.leaderboards.board import Board, make_board
-from clerkbench.leaderboards.build import board_files
+from clerkbench.leaderboards.build import OCCASIONAL_FILES, board_files
 from clerkbench.leaderboards.files import write_files, writing_to
 from clerkbench.leaderboards.redaction import Redactor
+from clerkbench.leaderboards.scope import scope_of_latest_run
 
 
 def publish(board: Board, folder: Path) -> None:
@@ -24,7 +25,8 @@ def publish(board: Board, folder: Path) -> None:
         journal = _write_journal(board, Path(scratch))
         name = f"{PUBLISHED_JOURNAL}-{sha256(journal.read_bytes()).hexdigest()[:8]}.jsonl"
         journal = journal.rename(journal.with_name(name))
-        files = board_files(make_board(Journal(Path(scratch), dataset), board.scope))
+        scope = scope_of_latest_run(Path(scratch), dataset)
+        files = board_files(make_board(Journal(Path(scratch), dataset), scope))
         if dataset.manifest.private:
             del files["episodes.csv"]  # Replies quote their episodes, and even an id may name a customer.
         else:
@@ -33,7 +35,10 @@ def publish(board: Board, folder: Path) -> None:
         dataset.copy_to(folder / "dataset")
     write_files(folder, files)
     with writing_to(folder):
-        for stale in {folder / "episodes.csv", *(file.path for file in journal_files(folder))}:
+        for stale in {
+            *(folder / name for name in ("episodes.csv", *OCCASIONAL_FILES)),
+            *(file.path for file in journal_files(folder)),
+        }:
             if stale.relative_to(folder).as_posix() not in files:
                 stale.unlink(missing_ok=True)
 
@@ -63,6 +68,9 @@ def _write_journal(board: Board, out: Path) -> Path:
     redactor, latest = Redactor(board.journal), board.journal.files[-1].run
     entries = {scorecard.name: scorecard.entry for scorecard in own}
     shared = dict(zip(entries, redactor.entries(own), strict=True))
+    if board.scope.decision and not board.decision:
+        raise InputError("A decision is published with all its entries. Leave out --model, or choose episodes.")
+    decision = board.decision and board.decision.renamed({name: entry.id for name, entry in shared.items()})
     run = Run(
         version=latest.version,
         litellm=latest.litellm,
@@ -70,6 +78,8 @@ def _write_journal(board: Board, out: Path) -> Path:
         dataset=board.journal.digest,
         source=_shared_source(board.scope.dataset),
         selection=board.scope.selection,
+        rank_by=board.scope.metric,
+        decision=decision,
         entries=list(shared.values()),
     )
     with JournalWriter(out, run) as writer:

@@ -2,33 +2,66 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import comb
 from pathlib import Path
+from typing import cast, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from clerkbench.core.episode import Episode
-from clerkbench.core.errors import InputError
+from clerkbench.core.errors import InputError, one_of
 from clerkbench.core.terminal import count
 from clerkbench.dataset.loading import Dataset, open_dataset, open_release
 from clerkbench.dataset.releases import choose_track
-from clerkbench.dataset.selection import Names, Selection
+from clerkbench.dataset.selection import Names, Selection, random_order
 from clerkbench.journal.reading import read_runs
-from clerkbench.journal.records import Run
+from clerkbench.journal.records import Decision, Metric, Run
 from clerkbench.journal.standing import made_on
-from clerkbench.leaderboards.statistics import Integers
+from clerkbench.leaderboards.statistics import ALPHA, Design, Integers
 
 
 @dataclass(frozen=True)
 class Scope:
     dataset: Dataset
     selection: Selection
+    rank_by: str | None = None  # None leaves it to the dataset.
+    sample: int | None = None  # Only so many of the selection, in the random order of --until-decided.
+    decision: Decision | None = None  # If a stopping rule chose the sample's size.
 
     def __str__(self) -> str:
-        return f"{self.dataset.manifest.label}, {self.selection}: {count(len(self.episodes), 'episode')}"
+        sampled = " at random" if self.sample else ""
+        return f"{self.dataset.manifest.label}, {self.selection}: {count(len(self.episodes), 'episode')}{sampled}"
+
+    @cached_property
+    def metric(self) -> Metric:
+        """What ranks rest on. In a user's own documents, one wrong field is a wrong payment."""
+        default = "pass_rate" if self.dataset.manifest.origin == "imported" else "score"
+        return cast(Metric, one_of("metric to rank by", self.rank_by or default, get_args(Metric)))
+
+    @property
+    def alpha(self) -> float:
+        """The chance that an interval misses. A run that could have stopped at any stage shares it among them."""
+        return ALPHA / self.decision.looks if self.decision else ALPHA
+
+    @property
+    def tests_made(self) -> int:
+        """How many two-sided tests the stopping rule allowed for, by which a p-value must be multiplied."""
+        if self.decision is None:
+            return 1
+        return self.decision.looks * comb(len(self.decision.kept) + len(self.decision.dropped), 2)
+
+    def design(self, metric: Metric = "score", inside: NDArray[np.bool_] | None = None) -> Design:
+        """For all episodes, or those `inside`. A score weighs cells equally, and a pass rate episodes."""
+        return Design(self.cells if inside is None else self.cells[inside], metric == "pass_rate", self.alpha)
 
     @cached_property
     def episodes(self) -> list[Episode]:
-        return self.dataset.select(self.selection)
+        selected = self.dataset.select(self.selection)
+        if self.sample is None:
+            return selected
+        drawn = {episode.id for episode in random_order(selected)[: self.sample]}
+        return [episode for episode in selected if episode.id in drawn]
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -54,6 +87,13 @@ def latest_run(out: Path, dataset: Dataset | None = None) -> Run | None:
     """The run that says what the board is about. Replies made elsewhere do so only where there is no other."""
     runs = [run for run in read_runs(out) if dataset is None or made_on(run, dataset)]
     return max(reversed(runs), key=lambda run: run.sets_selection, default=None)
+
+
+def scope_of_latest_run(out: Path, dataset: Dataset, rank_by: str | None = None) -> Scope:
+    run = latest_run(out, dataset)
+    if run and run.decision and run.dataset == dataset.manifest.digest:
+        return Scope(dataset, run.selection, rank_by or run.decision.rank_by, run.decision.episodes, run.decision)
+    return Scope(dataset, board_selection(out, dataset), rank_by or (run.rank_by if run else None))
 
 
 def board_dataset(

@@ -12,7 +12,7 @@ import pandas as pd
 
 from clerkbench.core.episode import Episode, Grade
 from clerkbench.episodes.grade import grade
-from clerkbench.journal.records import Entry, Reply, Try
+from clerkbench.journal.records import Dropped, Entry, Reply, Try
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.fair_try import FairTryCheck
 from clerkbench.leaderboards.scope import Scope
@@ -40,6 +40,7 @@ REPLY_COLUMNS = {
     "latency_s": "float64",
     "replied_at": "str",
 }
+TOTALS = ("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd")
 REPLY_DECIMALS = 9  # Rounded at once, so that a scorecard read back from episodes.csv is the same scorecard.
 
 # How much of the failed replies is kept for the report, so that memory does not grow with the journal.
@@ -116,6 +117,26 @@ class Scorecard:
     @property
     def complete(self) -> bool:
         return self.coverage == 1
+
+    @property
+    def dropped(self) -> Dropped | None:
+        return self.scope.decision.dropped.get(self.entry.id) if self.scope.decision else None
+
+    @cached_property
+    def totals(self) -> dict[str, float]:
+        """Tokens and cost. NaN where a reply does not say, since that would hide part of the total."""
+        # In plain arrays, because a board may have hundreds of entries and each step of pandas is slow.
+        outcomes = self.replies["outcome"].to_numpy(str)
+        figures = {column: self.replies[column].to_numpy(float, na_value=np.nan) for column in TOTALS}
+        # A request that the provider turned away reports no usage and costs nothing.
+        turned_away = np.isin(outcomes, ["refused", "context_exceeded"]) & np.isnan(figures["input_tokens"])
+        counted = (outcomes != "provider_error") & ~turned_away
+        return {column: values[counted].sum() if counted.any() else np.nan for column, values in figures.items()}
+
+    @property
+    def cost_per_1000(self) -> float:
+        """Dollars for one try at each of a thousand episodes."""
+        return 1000 * self.totals["cost_usd"] / self.scores.size if self.complete else np.nan
 
     @property
     def unscored(self) -> list[str]:

@@ -1,15 +1,14 @@
 """When `--until-decided` drops an entry, and when it stops. docs/statistics.md explains the rule."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from clerkbench.journal.records import Verdict
 from clerkbench.leaderboards.statistics import ALPHA, Design, Floats
 
 FIRST_STAGE = 48
-
-Verdict = Literal["decided", "within_margin", "undecided"]
 
 
 class Look(NamedTuple):

@@ -9,6 +9,7 @@ from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.board import Board
+from clerkbench.leaderboards.decision import decision_in_words
 from clerkbench.leaderboards.scorecards import MODEL_FAILURES
 from clerkbench.leaderboards.text import markdown_text, percent, score_text
 
@@ -18,7 +19,7 @@ RANK_RULE = "Rank is 1 plus the number of models that are significantly better (
 
 def summary_table(board: Board) -> pd.DataFrame:
     """Text cells, without the columns in which no entry has anything to show."""
-    rows = [_cells(row) for row in _shown(board)]
+    rows = [_cells(row, bool(board.decision and row["model"] in board.decision.dropped)) for row in _shown(board)]
     table = pd.DataFrame(rows)
     return table.loc[:, (table != "").any() | table.columns.isin(["Rank", "Score"])]
 
@@ -27,11 +28,11 @@ def _shown(board: Board) -> list[dict[str, Any]]:
     return [row for row in board.rows if row["model"] not in board.folded] or board.rows
 
 
-def _cells(row: dict[str, Any]) -> dict[str, str]:
+def _cells(row: dict[str, Any], dropped: bool) -> dict[str, str]:
     def figure(column: str) -> str:
         return "" if row.get(column) is None else score_text(row[column])
 
-    unranked = {"model": "-", "baseline": "base", "published": "pub."}[row["kind"]]
+    unranked = "out" if dropped else {"model": "-", "baseline": "base", "published": "pub."}[row["kind"]]
     interval = f"{figure('score_low')}-{figure('score_high')}"
     every_try = figure(f"pass^{row['repeats']}")
     return {
@@ -58,6 +59,10 @@ def remarks(board: Board) -> Iterator[str]:
         yield f"leaderboard.csv also has {count(left_out, 'earlier measurement')}, older or with no score here."
     if board.leaderboard["rank"].count() > 1:
         yield RANK_RULE
+    if board.scope.metric == "pass_rate":
+        yield "The order and the ranks go by Pass, the share of episodes that are wholly right."
+    if board.decision:
+        yield "The run could have stopped at any stage, so the intervals and tests are widened to match."
     if (board.leaderboard["kind"] != "model").any():
         yield "Baselines (base) and published entries (pub.) are for reference, and have no rank."
 
@@ -71,5 +76,6 @@ def markdown(board: Board) -> str:
         markdown_text(f"{board.scope}. Grader version {grader_version(task for task, _ in board.scope.cell_names)}."),
         "\n".join(f"| {' | '.join(cells)} |" for cells in lines),
         *map(markdown_text, remarks(board)),
+        *([markdown_text(decision_in_words(board.decision))] if board.decision else []),
     ]
     return "\n\n".join(paragraphs) + "\n"

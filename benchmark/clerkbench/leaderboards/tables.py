@@ -13,8 +13,8 @@ from clerkbench.core.terminal import count
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import MODEL_FAILURES, REPLY_COLUMNS, REPLY_DECIMALS, UNSCORED, Scorecard
-from clerkbench.leaderboards.statistics import ALPHA, Design, Floats, Integers, Interval, holm, pass_every_try
-from clerkbench.leaderboards.text import one_line
+from clerkbench.leaderboards.statistics import ALPHA, Floats, Integers, Interval, holm, pass_every_try
+from clerkbench.leaderboards.text import one_line, score_text
 from clerkbench.tasks import get_task
 
 TASK_KINDS = ("reading", "search")
@@ -36,6 +36,12 @@ def episode_means(scorecards: Sequence[Scorecard]) -> tuple[Floats, Floats]:
     return np.array(scores), np.array(passes)
 
 
+def ranked_values(scorecards: Sequence[Scorecard]) -> Floats:
+    """Those of the two that the board ranks by."""
+    scores, passes = episode_means(scorecards)
+    return passes if scorecards and scorecards[0].scope.metric == "pass_rate" else scores
+
+
 def rounded(frame: pd.DataFrame, decimals: int = 6) -> pd.DataFrame:
     """Twice, so that noise in the last bit cannot tip a half either way on another machine. Adding 0 ends -0.0."""
     numbers = frame.select_dtypes("float").round(12)
@@ -49,19 +55,21 @@ def with_interval(name: str, estimate: Interval) -> dict[str, Floats]:
 def leaderboard(scorecards: Sequence[Scorecard], scope: Scope, pairs: pd.DataFrame) -> pd.DataFrame:
     scores, passes = episode_means(scorecards)
     scores[[not scorecard.complete for scorecard in scorecards]] = np.nan
-    pooled = Design(scope.cells, pooled=True)
+    pooled = scope.design("pass_rate")
+    best_ranks, worst_ranks = _ranks(scorecards, pairs)
     columns: dict[str, Any] = {
-        "rank": pd.array([_rank(scorecard, pairs) for scorecard in scorecards], dtype="Int64"),
+        "rank": best_ranks,
         "model": [scorecard.name for scorecard in scorecards],
         "kind": [scorecard.kind for scorecard in scorecards],
-        **with_interval("score", Design(scope.cells).estimate(scores)),
+        **with_interval("score", scope.design().estimate(scores)),
         **with_interval("pass_rate", pooled.estimate(passes)),
     }
+    columns["rank_worst"] = worst_ranks
     for group in (*DIFFICULTIES, *TASK_KINDS):
         inside = np.array([group in (tier, get_task(task).kind) for task, tier in scope.cell_names])[scope.cells]
         absent = Interval(*np.full((3, len(scorecards)), np.nan))
         columns |= with_interval(
-            group, Design(scope.cells[inside]).estimate(scores[:, inside]) if inside.any() else absent
+            group, scope.design(inside=inside).estimate(scores[:, inside]) if inside.any() else absent
         )
     for k in _tries_to_report(scorecards):
         unknown = np.full(len(scope.episodes), np.nan)
@@ -72,14 +80,16 @@ def leaderboard(scorecards: Sequence[Scorecard], scope: Scope, pairs: pd.DataFra
     )
     counts = dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), "Int64")
     frame = rounded(pd.DataFrame(columns).join(facts.astype(counts)))
-    order = frame.sort_values(["score", "coverage", "model"], ascending=[False, False, True]).index
+    order = frame.sort_values([scope.metric, "score", "coverage", "model"], ascending=[False, False, False, True]).index
     return frame.loc[order].reset_index(drop=True)
 
 
-def _rank(scorecard: Scorecard, pairs: pd.DataFrame) -> int | None:
-    if scorecard.kind != "model" or not scorecard.complete:
-        return None
-    return 1 + int((pairs["ranked"] & pairs["significant"] & (pairs["other"] == scorecard.name)).sum())
+def _ranks(scorecards: Sequence[Scorecard], pairs: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """The highest and the lowest rank that the data allows. Only complete models have one."""
+    names = pd.Series([card.name if card.kind == "model" and card.complete else None for card in scorecards])
+    shown = pairs[pairs["ranked"] & pairs["significant"]]
+    better, worse = (names.map(Counter(shown[side]), na_action="ignore").astype("Int64") for side in ("other", "model"))
+    return 1 + better, names.count() - worse
 
 
 def _tries_to_report(scorecards: Sequence[Scorecard]) -> list[int]:
@@ -89,7 +99,7 @@ def _tries_to_report(scorecards: Sequence[Scorecard]) -> list[int]:
 
 def _outcomes(scorecard: Scorecard) -> dict[str, Any]:
     """Shares of the replies that the selection asks for, so that an error never shrinks a denominator."""
-    counts, design = Counter(scorecard.replies["outcome"].tolist()), Design(scorecard.scope.cells)
+    counts, design = Counter(scorecard.replies["outcome"].tolist()), scorecard.scope.design()
     bounds = design.mean(np.array([np.nan_to_num(scorecard.scores, nan=fill).mean(axis=1) for fill in (0, 1)]))
     return {
         "episodes": len(scorecard.scope.episodes),
@@ -106,17 +116,15 @@ def _outcomes(scorecard: Scorecard) -> dict[str, Any]:
 
 
 def _spending(scorecard: Scorecard) -> dict[str, Any]:
-    """In plain arrays, because a board may have hundreds of entries and each step of pandas is slow."""
-    outcomes = scorecard.replies["outcome"].to_numpy(str)
-    totals = ("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd")
-    figures = {column: scorecard.replies[column].to_numpy(float, na_value=np.nan) for column in (*totals, "latency_s")}
-    answered = outcomes != "provider_error"
-    # A request that the provider turned away reports no usage and costs nothing. Any other gap hides part of a total.
-    counted = answered & ~(np.isin(outcomes, ["refused", "context_exceeded"]) & np.isnan(figures["input_tokens"]))
-    latencies = figures["latency_s"][answered & ~np.isnan(figures["latency_s"])]
+    latencies = scorecard.replies["latency_s"].to_numpy(float, na_value=np.nan)
+    latencies = latencies[(scorecard.replies["outcome"].to_numpy(str) != "provider_error") & ~np.isnan(latencies)]
     median, p95 = np.quantile(latencies, [0.5, 0.95]) if len(latencies) else (np.nan, np.nan)
-    sums = {column: figures[column][counted].sum() if counted.any() else np.nan for column in totals}
-    return sums | {"latency_median_s": median, "latency_p95_s": p95}
+    return scorecard.totals | {
+        "cost_per_1000": scorecard.cost_per_1000,
+        "cost_per_1000_right": scorecard.cost_per_1000 / (scorecard.passes.mean() or np.nan),
+        "latency_median_s": median,
+        "latency_p95_s": p95,
+    }
 
 
 def _provenance(scorecard: Scorecard) -> dict[str, Any]:
@@ -139,7 +147,10 @@ def _provenance(scorecard: Scorecard) -> dict[str, Any]:
 def warnings_about(scorecard: Scorecard) -> Iterator[str]:
     counts, asked = Counter(scorecard.replies["outcome"].tolist()), scorecard.scores.size
     errors = counts.get("provider_error", 0)
-    if absent := asked - len(scorecard.replies) + errors:
+    if dropped := scorecard.dropped:
+        figures = f"{score_text(dropped.score)}, against the leader's {score_text(dropped.leader_score)}"
+        yield f"Dropped after {count(dropped.episodes, 'episode')}, where its {scorecard.scope.metric} was {figures}."
+    elif absent := asked - len(scorecard.replies) + errors:
         why = f" ({count(errors, 'provider error')}); the same run command calls again" if errors else ""
         yield f"No score: it lacks {absent:,} of {count(asked, 'reply', 'replies')}{why}."
     yield from scorecard.notes
@@ -155,10 +166,10 @@ def warnings_about(scorecard: Scorecard) -> Iterator[str]:
 
 def pairs(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
     """Every two of the user's complete entries, the higher first. Pairs with a baseline are corrected apart."""
-    design = Design(scope.cells)
+    design = scope.design(scope.metric)
     scored = [scorecard for scorecard in scorecards if scorecard.complete and scorecard.kind != "published"]
-    scored.sort(key=lambda scorecard: (-round(design.mean(episode_means([scorecard])[0])[0], 12), scorecard.name))
-    scores, _ = episode_means(scored)
+    scored.sort(key=lambda scorecard: (-round(design.mean(ranked_values([scorecard]))[0], 12), scorecard.name))
+    scores = ranked_values(scored)
     rows = []
     for place, scorecard in enumerate(scored[:-1], 1):
         sides = scores[place - 1], scores[place:]
@@ -166,6 +177,7 @@ def pairs(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
             rows.append((scorecard.name, other.name, *figures, scorecard.kind == other.kind == "model"))
     frame = pd.DataFrame(rows, columns=PAIR_COLUMNS).astype({"p_value": float, "ranked": bool})
     corrected = frame.groupby("ranked")["p_value"].transform(lambda family: holm(family.to_numpy()))
+    corrected = corrected.clip(lower=frame["p_value"] * scope.tests_made).clip(upper=1)
     frame.insert(len(PAIR_COLUMNS) - 1, "p_corrected", corrected)
     frame["significant"] = corrected.round(12) < ALPHA
     for column in ("p_value", "p_corrected"):
@@ -178,7 +190,7 @@ def by_task(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
     cells = []
     for number, (task, difficulty) in enumerate(scope.cell_names):
         inside = scope.cells == number
-        design = Design(scope.cells[inside])
+        design = scope.design(inside=inside)
         columns = {"model": [scorecard.name for scorecard in scorecards], "task": task, "difficulty": difficulty}
         estimates = with_interval("score", design.estimate(scores[:, inside]))
         estimates |= with_interval("pass_rate", design.estimate(passes[:, inside]))

@@ -51,36 +51,59 @@ class EndedRun:
                 mark_reported(path)
 
 
-def execute(plan: Plan, while_idle: Callable[[], object] = lambda: None) -> EndedRun:
-    """Make the calls and store their replies. The lock is held until the result's `reporting` block has ended."""
-    models = [planned.model for planned in plan.entries]
+def execute(
+    plan: Plan,
+    while_idle: Callable[[], object] = lambda: None,
+    next_stage: Callable[[Plan], Plan | None] = lambda done: None,
+) -> EndedRun:
+    """Make the calls and store their replies. The lock is held until the result's `reporting` block has ended.
+
+    Once a plan lacks no reply, `next_stage` may give another, which runs under the same lock and budget.
+    """
     budget = Budget(plan.options.max_cost, plan.options.yes, at_terminal())
-    entries: dict[str, Entry] = {}
-    missing: dict[str, str] = {}
+    entries = {planned.model.entry.id: planned.model.entry for planned in plan.entries}
     paths: list[Path] = []
     with ExitStack() as lock:
         episodes = plan.dataset.manifest.digest, plan.selection
-        lock.enter_context(lock_entries(plan.out, [model.entry for model in models], episodes, plan.shard))
-        while models and len(paths) < MOST_PASSES:
-            plan = replan(plan, models)
-            with JournalWriter(plan.out, _header(plan)) as journal, _saying_how_to_resume(plan.out):
-                paths.append(journal.path)
-                announce(plan)
-                missing = {key: text for key, text in missing.items() if all(m.entry.id != key for m in models)}
-                missing |= _make_calls(plan, journal, budget, while_idle)
-                entries |= {planned.model.entry.id: planned.model.entry for planned in plan.entries}
-                models = _with_other_weights(plan, journal.path)
-                for entry in (model.entry for model in models):
-                    entries[entry.id] = entry
-                    missing[entry.id] = f"{entry.name}: the server keeps changing its model's name. Give a --label."
-                    say(f"{entry.name}: the server names another model than before, so this is a new measurement.")
-                for planned in plan.entries:
-                    if planned.model.entry.id not in missing:
-                        journal.append(Finished(entry=planned.model.entry.id, report_follows=True))
+        lock.enter_context(lock_entries(plan.out, list(entries.values()), episodes, plan.shard))
+        stage: Plan | None = plan
+        while stage:
+            measured, missing = _run_stage(stage, budget, while_idle, paths.append)
+            entries |= measured
+            stage = None if missing else next_stage(stage)
         if budget.spent:
             say(f"The calls with a known price cost about {dollars(budget.spent)}.")
         about = plan.out, plan.dataset, plan.selection, plan.shard
         return EndedRun(*about, tuple(entries.values()), missing, paths, lock.pop_all())
+
+
+def _run_stage(
+    plan: Plan, budget: Budget, while_idle: Callable[[], object], opened: Callable[[Path], None]
+) -> tuple[dict[str, Entry], dict[str, str]]:
+    """By entry id: the measurements that took the replies, and an account of each one that still lacks some."""
+    models = [planned.model for planned in plan.entries]
+    entries: dict[str, Entry] = {}
+    missing: dict[str, str] = {}
+    for _ in range(MOST_PASSES):
+        plan = replan(plan, models)
+        with JournalWriter(plan.out, _header(plan)) as journal, _saying_how_to_resume(plan.out):
+            opened(journal.path)
+            announce(plan)
+            missing = {key: text for key, text in missing.items() if all(m.entry.id != key for m in models)}
+            missing |= _make_calls(plan, journal, budget, while_idle)
+            entries |= {planned.model.entry.id: planned.model.entry for planned in plan.entries}
+            models = _with_other_weights(plan, journal.path)
+            for entry in (model.entry for model in models):
+                entries[entry.id] = entry
+                missing[entry.id] = f"{entry.name}: the server keeps changing its model's name. Give a --label."
+                say(f"{entry.name}: the server names another model than before, so this is a new measurement.")
+            undecided = plan.options.until_decided and not plan.decision  # A later stage may want more of any entry.
+            for planned in plan.entries:
+                if planned.model.entry.id not in missing and not undecided:
+                    journal.append(Finished(entry=planned.model.entry.id, report_follows=True))
+        if not models:
+            break
+    return entries, missing
 
 
 def _with_other_weights(plan: Plan, path: Path) -> list[Model]:
@@ -148,5 +171,6 @@ def _header(plan: Plan) -> Run:
         shard=plan.shard,
         redo=list(plan.redo.outcomes) if plan.redo else [],
         redo_before=plan.redo.before if plan.redo else None,
+        decision=plan.decision,
         entries=[planned.model.entry for planned in plan.entries],
     )

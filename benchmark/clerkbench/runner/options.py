@@ -26,6 +26,11 @@ class RunOptions(SharedSettings):
     shard: str | None = option(None, "I/N", "Make only this part of the calls.", **TEXT_LIMITS)
     timeout: float = option(1800, "S", "The deadline for one call, in seconds. Default: {default}.", gt=0)
     redo: list[str] = option([], "OUTCOME", "Call again where the outcome was this, such as truncated.")
+    rank_by: str | None = option(None, "METRIC", "score or pass_rate. Default: score, but pass_rate for imported data.")
+    until_decided: bool = option(False, None, "Run growing random stages, and drop each model that is shown worse.")
+    margin: float | None = option(
+        None, "D", "With --until-decided: a model within D of the best is good enough. Default: 0.", ge=0, lt=1
+    )
     dry_run: bool = option(False, None, "Print calls, tokens and cost, and call nothing.", in_config=False)
     yes: bool = option(False, None, "Don't ask before spending.", flags=("--yes", "-y"), in_config=False)
     out: str = option(

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import cast
+from typing import cast, get_args
 
 from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError, one_of
@@ -20,7 +20,7 @@ from clerkbench.episodes.render import OwnPrompts, first_messages
 from clerkbench.journal.earlier_runs import EarlierRuns, Elsewhere, Redo, replies_elsewhere
 from clerkbench.journal.keys import baseline_key, request_digest, request_key
 from clerkbench.journal.reading import ReplyRef, Slot, read_replies, read_try
-from clerkbench.journal.records import Reply
+from clerkbench.journal.records import Decision, Metric, Reply
 from clerkbench.journal.standing import Journal, Standing
 from clerkbench.providers.fairness.stored import stored_faults
 from clerkbench.providers.fairness.watcher import Watcher
@@ -82,9 +82,16 @@ class Plan:
     redo: Redo | None
     first_requests: tuple[FirstRequest, ...]
     entries: tuple[EntryPlan, ...]
+    decision: Decision | None = None
 
 
 def make_plan(options: RunOptions) -> Plan:
+    if options.margin is not None and not options.until_decided:
+        raise InputError("--margin goes with --until-decided.")
+    if options.shard and options.until_decided:
+        raise InputError("--until-decided needs every reply of a stage, so it cannot be run with --shard.")
+    if options.rank_by:
+        one_of("metric to rank by", options.rank_by, get_args(Metric))
     to_redo = tuple(sorted({one_of("outcome to redo", outcome, REDOABLE) for outcome in options.redo}))
     part, parts = _read_shard(options.shard)
     shard = f"{part + 1}/{parts}" if parts > 1 else None

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import combinations
 from functools import partial
 from hashlib import sha256
 from io import BytesIO
+from itertools import combinations
 from random import Random
 
 from PIL.Image import Image
@@ -13,7 +13,19 @@ from PIL.Image import Image
 from clerkbench.core.messages import Page
 from clerkbench.core.papers import MAX_PAGES, Paper, UnfitError
 from clerkbench.episodes.pages.typeset import typeset
-from clerkbench.episodes.pages.wear import Step, one_above_another, carbon, fax, fold, photo, photocopy, scan, show_through, sideways, skew
+from clerkbench.episodes.pages.wear import (
+    Step,
+    carbon,
+    fax,
+    fold,
+    one_above_another,
+    photo,
+    photocopy,
+    scan,
+    show_through,
+    sideways,
+    skew,
+)
 
 JPEG_QUALITY = 38
 

@@ -74,7 +74,9 @@ def choose_drawing(draw: Draw, document: str, layouts: Sequence[str], office: Of
 
 
 def circular_paper(draw: Draw, circular: dict[str, Any], firm: Firm) -> Paper:
-    return Paper(f"invoices/circulars/{draw.layout('circular', CIRCULARS)}.typ", circular | {"firm": firm.name}, half_sheet=True)
+    return Paper(
+        f"invoices/circulars/{draw.layout('circular', CIRCULARS)}.typ", circular | {"firm": firm.name}, half_sheet=True
+    )
 
 
 def notes_paper(
