@@ -131,6 +131,20 @@ def test_the_largest_cap_is_sent_where_a_low_one_would_apply(bench, model, param
     assert body.get("max_tokens", body.get("max_completion_tokens")) == cap
 
 
+def test_claude_on_bedrock_gets_its_largest_cap(bench, monkeypatch):
+    monkeypatch.setattr(fake_provider.openai, "read", lambda path, body: ("claude", [], []))
+    output = {"message": {"role": "assistant", "content": [{"text": bench.episodes[0].answer}]}}
+    usage = {"inputTokens": 900, "outputTokens": 90, "totalTokens": 990}
+    bench.script(lambda request: json_body({"output": output, "stopReason": "end_turn", "usage": usage}))
+    model = "bedrock/us.anthropic.claude-haiku-4-5-20251001-v1:0"
+    options = {"api_key_env": "FAKE_GEMINI_KEY", "params": {"aws_region_name": "us-east-1", "temperature": 0.5}}
+    for name in ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"):  # So that no credential is looked for elsewhere.
+        monkeypatch.setenv(name, "made-up")
+    monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
+    assert bench.score("bedrock", models=model, difficulty="easy", limit=1, **options) == 1
+    assert bench.requests[0].body["inferenceConfig"] == {"maxTokens": 64000, "temperature": 0.5}
+
+
 @pytest.mark.parametrize("route", ["direct", "openai", "mistral", "gemini", "ollama_chat"])
 def test_each_repeat_has_a_seed_of_its_own(bench, route):
     assert bench.score(route, limit=1, repeats=3, params={"seed": 7}) == 1

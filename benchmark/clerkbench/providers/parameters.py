@@ -7,7 +7,8 @@ from typing import Any
 CAP_NAMES = ("max_completion_tokens", "max_tokens", "max_output_tokens", "max_new_tokens", "num_predict", "n_predict")
 _SEED_NAMES = ("seed", "random_seed")
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
-_NOT_FOR_THE_MODEL = ("extra_headers", "metadata", "api_version", "vertex_project", "user", "rpm", "tpm")
+# These are not for the model, or hold a schema, which each provider words in its own way.
+_UNCHECKED = ("extra_headers", "metadata", "api_version", "vertex_project", "user", "rpm", "tpm", "response_format")
 _CONTENT = ("messages", "contents", "input", "system", "system_instruction", "tools")
 
 
@@ -44,7 +45,7 @@ def altered_parameter(params: Mapping[str, Any], body: Mapping[str, Any]) -> str
     """What became of a parameter that is not in the request's body as given. Providers rename, so values are sought."""
     sent = list(_leaves({name: value for name, value in body.items() if name not in _CONTENT}))
     numbers = {value for _, value in sent if type(value) in (int, float)}
-    for name, value in numbers_in({name: value for name, value in params.items() if name not in _NOT_FOR_THE_MODEL}):
+    for name, value in numbers_in({name: value for name, value in params.items() if name not in _UNCHECKED}):
         if value not in numbers:
             return f"would not send {name}={value} to this model"
 

@@ -93,7 +93,7 @@ class _NotSent(BaseException):
 _exchange: ContextVar[_Exchange] = ContextVar("exchange")
 
 
-class _WireTap(CustomLogger):
+class _WireTap(CustomLogger):  # type: ignore[misc]
     """Unlike a `logger_fn`, this is also called where litellm moves a call to OpenAI's Responses API."""
 
     def log_pre_api_call(self, model: str, messages: Any, kwargs: Any) -> None:
