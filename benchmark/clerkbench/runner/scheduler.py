@@ -102,7 +102,7 @@ class Scheduler:
     def _withdraw_spoilt(self, more_to_come: bool) -> None:
         for fault in self._watcher.faults(more_to_come):
             if not fault.passing:
-                self.stop(fault.message)
+                self.stop(fault.with_servers_words)
             for withdrawal in self._watcher.withdraw(fault, datetime.now(UTC)):
                 self._store(withdrawal)
                 call = self._unconfirmed.pop((withdrawal.episode_id, withdrawal.repeat, withdrawal.turn), None)
@@ -112,7 +112,7 @@ class Scheduler:
                     self._retry(call, CallError("transient", fault.message))
                 else:
                     self._withdrawn += 1
-                    self.errors[fault.message] += 1
+                    self.errors[fault.with_servers_words] += 1
 
     def _seconds_to_next_call(self) -> float:
         if not self.queue or self._awaits_first_reply():

@@ -39,3 +39,8 @@ class Fault(NamedTuple):
     message: str  # The cause and the remedy. It quotes nothing from the server, since it may be published.
     spoilt: Sequence[Observation]
     passing: bool = False  # Another try may well succeed, so the model is not stopped.
+
+    @property
+    def with_servers_words(self) -> str:
+        said = next((spoilt.error for spoilt in self.spoilt if spoilt.error), None)
+        return f"{self.message} ({said})" if said else self.message
