@@ -169,8 +169,9 @@ def score_entries(
         frame, failures = _grade_replies(check.watching(replies), scope, keep[name])
         spoilt, notes = check.verdict()
         if spoilt:
-            unscored = [slot in spoilt for slot in zip(frame["episode_id"], frame["repeat"], strict=True)]
-            frame.loc[unscored, ["outcome", "score", "passed", "mistakes"]] = ["provider_error", np.nan, pd.NA, ""]
+            unscored = pd.MultiIndex.from_frame(frame[["episode_id", "repeat"]]).isin(spoilt)
+            for column, blank in {"outcome": "provider_error", "score": None, "passed": None, "mistakes": ""}.items():
+                frame.loc[unscored, column] = blank
             failures = [failure for failure in failures if (failure.episode.id, failure.repeat) not in spoilt]
         yield Scorecard(name, entry.kind, entry, scope, frame, failures, notes)
 
