@@ -47,6 +47,13 @@ RELEASES = [
         sizes={"test": 100, "dev": 10},
     ),
     Release(
+        track="scan",
+        name="clerkbench-scan-v1",
+        folder="scan",
+        tasks=("ration_reconciliation", "form_filling", "invoice_extraction", "invoice_audit"),
+        sizes={"test": 20, "dev": 1},
+    ),
+    Release(
         track="agent",
         name="clerkbench-agent-v1",
         folder="agent",
