@@ -85,6 +85,7 @@ def test_old_measurements_neither_fail_a_board_nor_crowd_its_summary(bench):
     assert len(board.rows) == 9 and not board.incomplete
     assert markdown(board).count("| direct/fake") == 1 + 5
     assert "also has 3 earlier measurements" in markdown(board)
+    assert "also has 3 earlier measurements" in (bench.out / "report.html").read_text()
     assert build_board(bench.out, models=[f"direct/fake [{TODAY}]"]).incomplete
 
 

@@ -42,7 +42,9 @@ def read_row(cells: dict[str, Any]) -> GivenReply:
     usage = _folded(facts.get("usage"))
     facts = _folded(usage.get(fold_key("completion_tokens_details"))) | usage | facts
 
-    figures = {name: _tokens(given, name) for name, names in _TOKENS.items() if (given := _first(facts, names))}
+    figures: dict[str, Any] = {
+        name: _tokens(given, name) for name, names in _TOKENS.items() if (given := _first(facts, names))
+    }
     figures |= {name: _amount(given, name) for name, names in _AMOUNTS.items() if (given := _first(facts, names))}
     messages = _messages(cell)
     only_text = messages is None

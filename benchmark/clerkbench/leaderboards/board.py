@@ -1,7 +1,7 @@
 """A board: every entry scored on the same episodes, and the tables that follow."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,7 @@ class Board:
     leaderboard: pd.DataFrame
     pairs: pd.DataFrame
     chosen: bool  # The user named its entries.
+    left_out: int = 0  # Earlier measurements that are in the CSV files only.
 
     @property
     def out(self) -> Path:
@@ -47,11 +48,16 @@ class Board:
         return decision.renamed(names) if decision and names.keys() >= {*decision.kept, *decision.dropped} else None
 
     @cached_property
-    def folded(self) -> set[str]:
-        """The names of the earlier measurements that a summary leaves to the CSV files."""
-        earlier = {card.name: (card.entry.measured, card.complete) for card in self.scorecards if card.entry.measured}
-        scored = sorted((name for name, (_, complete) in earlier.items() if complete), key=earlier.__getitem__)
-        return set() if self.chosen else earlier.keys() - scored[-EARLIER_SHOWN:]
+    def in_brief(self) -> "Board":
+        """For people to read: of the earlier measurements, only the newest few that have a score."""
+        earlier = {card.name: card.entry.measured for card in self.scorecards if card.entry.measured}
+        scored = [card.name for card in self.scorecards if card.name in earlier and card.complete]
+        left_out = earlier.keys() - sorted(scored, key=earlier.__getitem__)[-EARLIER_SHOWN:]
+        shown = [card for card in self.scorecards if card.name not in left_out]
+        if self.chosen or not left_out or all(card.kind == "published" for card in shown):
+            return self
+        rows = self.leaderboard[~self.leaderboard["model"].isin(left_out)].reset_index(drop=True)
+        return replace(self, scorecards=shown, leaderboard=rows, left_out=len(left_out))
 
     @cached_property
     def by_task(self) -> pd.DataFrame:

@@ -46,7 +46,7 @@ def board_files(board: Board, include_private: bool = False) -> dict[str, bytes]
         "pairs.csv": board.pairs,
         "episodes.csv": tables.episodes(board.scorecards),
     }
-    pages = {"leaderboard.md": markdown(board).encode(), "report.html": report_page(board, include_private)}
+    pages = {"leaderboard.md": markdown(board).encode(), "report.html": report_page(board.in_brief, include_private)}
     if board.decision:
         pages["decision.json"] = decision_json(board.decision)
     return {name: csv_bytes(frame) for name, frame in frames.items()} | pages

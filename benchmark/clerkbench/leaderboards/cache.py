@@ -78,7 +78,7 @@ def _check(stamp: str | None, text: str) -> str:
 
 
 def _as_json(card: Scorecard, keep: int) -> str:
-    rows = card.replies.to_numpy(object, na_value=None).tolist()
+    rows = card.replies.astype(object).where(card.replies.notna(), None).to_numpy().tolist()
     failures = [[failure.episode.id, *failure[1:]] for failure in card.failures]
     return json.dumps({"keep": keep, "replies": rows, "failures": failures, "notes": card.notes})
 

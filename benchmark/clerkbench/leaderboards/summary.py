@@ -19,13 +19,9 @@ RANK_RULE = "Rank is 1 plus the number of models that are significantly better (
 
 def summary_table(board: Board) -> pd.DataFrame:
     """Text cells, without the columns in which no entry has anything to show."""
-    rows = [_cells(row, bool(board.decision and row["model"] in board.decision.dropped)) for row in _shown(board)]
+    rows = [_cells(row, bool(board.decision and row["model"] in board.decision.dropped)) for row in board.in_brief.rows]
     table = pd.DataFrame(rows)
     return table.loc[:, (table != "").any() | table.columns.isin(["Rank", "Score"])]
-
-
-def _shown(board: Board) -> list[dict[str, Any]]:
-    return [row for row in board.rows if row["model"] not in board.folded] or board.rows
 
 
 def _cells(row: dict[str, Any], dropped: bool) -> dict[str, str]:
@@ -48,15 +44,15 @@ def _cells(row: dict[str, Any], dropped: bool) -> dict[str, str]:
 
 
 def remarks(board: Board) -> Iterator[str]:
-    for row in _shown(board):
+    for row in board.in_brief.rows:
         if row["note"]:
             yield f"! {row['model']}: {row['note']}"
         rates = {outcome: row[f"{outcome}_rate"] for outcome in MODEL_FAILURES}
         failures = [f"{percent(rate)} {outcome}" for outcome, rate in rates.items() if rate]
         if sum(rates.values()) >= WORTH_A_REMARK and row["kind"] == "model":
             yield f"{row['model']}: {', '.join(failures)}."
-    if left_out := len(board.rows) - len(_shown(board)):
-        yield f"leaderboard.csv also has {count(left_out, 'earlier measurement')}, older or with no score here."
+    if remark := left_out_remark(board):
+        yield remark
     if board.leaderboard["rank"].count() > 1:
         yield RANK_RULE
     if board.scope.metric == "pass_rate":
@@ -65,6 +61,12 @@ def remarks(board: Board) -> Iterator[str]:
         yield "The run could have stopped at any stage, so the intervals and tests are widened to match."
     if (board.leaderboard["kind"] != "model").any():
         yield "Baselines (base) and published entries (pub.) are for reference, and have no rank."
+
+
+def left_out_remark(board: Board) -> str:
+    number = board.in_brief.left_out
+    remark = f"leaderboard.csv also has {count(number, 'earlier measurement')}, older or with no score here."
+    return remark if number else ""
 
 
 def markdown(board: Board) -> str:

@@ -151,7 +151,9 @@ def warnings_about(scorecard: Scorecard) -> Iterator[str]:
         figures = f"{score_text(dropped.score)}, against the leader's {score_text(dropped.leader_score)}"
         yield f"Dropped after {count(dropped.episodes, 'episode')}, where its {scorecard.scope.metric} was {figures}."
     elif absent := asked - len(scorecard.replies) + errors:
-        why = f" ({count(errors, 'provider error')}); the same run command calls again" if errors else ""
+        why = f" ({count(errors, 'provider error')})" if errors else ""
+        if errors and not scorecard.entry.measured:  # No run carries on an earlier measurement.
+            why += "; the same run command calls again"
         yield f"No score: it lacks {absent:,} of {count(asked, 'reply', 'replies')}{why}."
     yield from scorecard.notes
     if errors := counts.get("grader_error", 0):

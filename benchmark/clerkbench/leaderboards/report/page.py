@@ -13,7 +13,7 @@ from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.report import charts
 from clerkbench.leaderboards.report.failures import failure_list
 from clerkbench.leaderboards.scorecards import MODEL_FAILURES, UNSCORED
-from clerkbench.leaderboards.summary import RANK_RULE
+from clerkbench.leaderboards.summary import RANK_RULE, left_out_remark
 
 
 def report_page(board: Board, include_private: bool = False) -> bytes:
@@ -40,6 +40,7 @@ def report_page(board: Board, include_private: bool = False) -> bytes:
         scope=board.scope,
         rows=rows,
         rank_rule=RANK_RULE,
+        left_out=left_out_remark(board),
         grader=grader_version(task for task, _ in board.scope.cell_names),
         outcomes=(*MODEL_FAILURES, *UNSCORED),
         heat=charts.heat_map(board),
