@@ -46,7 +46,8 @@
   let fill = if fill == auto { ink(writer) } else { fill }
   set text(font: style.font, weight: style.weight, style: "normal", fill: fill, top-edge: 0.68 * size, bottom-edge: 0pt)
   // Kalam's 1 is a bare stroke, like its I and its slash.
-  show "1": it => if style.font.first() == "Kalam" { h(-0.1em) + text(font: "Caveat", weight: 500, size: 1.25em, it) + h(-0.03em) } else { it }
+  show "1": it => if style.font.first() == "Kalam" { h(-0.05em) + text(font: "Caveat", weight: 500, size: 1.25em, it) + h(0.02em) } else { it }
+  show regex("[०-९]"): set text(font: "Mukta", size: 1.15em) // Kalam's १ is too like a 2.
   let start = chance((words, salt))
   let wobble(n) = calc.sin(start * 997 + n * n * 2.4 + n)
   let written = words.split(" ").enumerate().map(((n, word)) => {

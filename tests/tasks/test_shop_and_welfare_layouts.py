@@ -25,7 +25,7 @@ def paper_of_each_layout():
     """In English, since a PDF does not give back Devanagari as it was typed."""
     found = {}
     for name in TASKS:
-        for difficulty in DIFFICULTIES:
+        for difficulty in reversed(DIFFICULTIES):  # The fullest papers first.
             for episode in [e for e in clerkbench.load(name, difficulty, limit=50) if "language:hi" not in e.tags]:
                 draw = Draw(name, difficulty, episode.id, may_hold_out=True)
                 for paper in get_task(name).papers(case_of(episode), draw).papers:

@@ -16,7 +16,7 @@
 #set par(spacing: 9pt)
 #set block(spacing: 6pt)
 
-#let pitch = if look.by-hand { 21.4pt } else { 20pt }
+#let pitch = if look.by-hand { 21pt } else { 20pt }
 #let free-hand = data.layout == "day_book"
 #let ticks = data.layout == "tick_sheet"
 #let enter(cell, salt) = if look.by-hand { written(cell, size: 12.5pt, salt: salt) } else { printed(cell, salt: salt) }
@@ -91,9 +91,9 @@
     ..rows.map(row => row.cells).flatten(),
   )
   if n + 1 == data.leaves.len() {
-    grid(
+    place(dy: 3pt, grid( // Placed, so that it never starts a page of its own.
       columns: (1fr, auto), align: horizon, inset: (left: if free-hand { 34pt } else { 0pt }),
       par(leading: 8pt, enter(data.totals, "totals")), dealer-signs,
-    )
+    ))
   }
 }

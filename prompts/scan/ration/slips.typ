@@ -28,5 +28,5 @@
     width: 100%, height: 101pt, inset: (x: 5pt, y: 4pt), fill: if "note" in row { white } else { rgb("#fdf0f0") },
     stroke: (rest: 0.4pt + luma(150), right: dotted), if "note" in row { chit(row) } else { counterfoil(row) },
   ))))
-  if n + 1 == data.leaves.len() { block(above: 10pt, par(leading: 7pt, hand(data.totals, size: 11pt))) }
+  if n + 1 == data.leaves.len() { place(dy: 9pt, hand(data.totals, size: 11pt)) }
 }
