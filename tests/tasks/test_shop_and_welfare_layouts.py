@@ -28,7 +28,8 @@ def paper_of_each_layout():
         for difficulty in reversed(DIFFICULTIES):  # The fullest papers first.
             for episode in [e for e in clerkbench.load(name, difficulty, limit=50) if "language:hi" not in e.tags]:
                 draw = Draw(name, difficulty, episode.id, may_hold_out=True)
-                for paper in get_task(name).papers(case_of(episode), draw).papers:
+                papers = get_task(name).papers(case_of(episode), draw).papers
+                for paper in (paper for paper in papers if not paper.data.get("void")):
                     for part in paper.data.get("copies", [paper.data]):
                         kind = part.get("family", paper.template.replace("slips", "log"))
                         found.setdefault((kind, part["layout"]), paper)
