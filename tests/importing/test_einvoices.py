@@ -81,7 +81,7 @@ def test_the_key_is_what_the_xml_holds_and_the_page_prints(from_folder, renamed)
 
 
 def test_what_one_invoice_lacks_or_does_not_print_is_not_graded(from_folder):
-    whole, minimal = from_folder(pdf(PAGE, xml=XML), pdf(PAGE.replace("PO-9", ""), xml=XML.replace(LINE, "")))
+    whole, minimal = from_folder(pdf(PAGE, xml=XML), pdf(PAGE.replace("PO-9", "PO-9/2"), xml=XML.replace(LINE, "")))
     assert whole.instructions == minimal.instructions
     slips = {"order_number": "X", "line_items": [{"amount": 1}], "total": 1}
     assert wrong_fields(minimal, **slips) == ["total"] and len(wrong_fields(whole, **slips)) > 2

@@ -118,7 +118,7 @@ class _Invoice:
         self.currency = root.findtext(_TERMS["currency"].path, "").strip()
         self.is_credit_note = root.findtext("ExchangedDocument/TypeCode", "").strip() in _CREDIT_NOTES
         self.is_unreadable = bool(document.pages) and not any(
-            self.printed.shows(_TERMS[name].kind, value)
+            self._shows(_TERMS[name].kind, value)
             for name in _ON_EVERY_INVOICE
             for value in self._values(root, _TERMS[name])
         )
@@ -127,12 +127,12 @@ class _Invoice:
         """The values that are accepted. An invoice may name two accounts, or a due date for each instalment."""
         values = self._values(parent, term)
         if not (self.is_unreadable and name in _ON_EVERY_INVOICE):
-            values = [value for value in values if self.printed.shows(term.kind, value)]
+            values = [value for value in values if self._shows(term.kind, value)]
         if term.kind == "amount":
             return tuple(amount for value in values[:1] for amount in self._with_signs(value))
         if name == "vendor":
             trading = Term("name", f"{_SELLER}/SpecifiedLegalOrganization/TradingBusinessName")  # BT-28
-            values += self.key("trading_name", parent, trading)  # type: ignore[arg-type]
+            values += [value for value in self._values(parent, trading) if self._shows("name", value)]
         return tuple(dict.fromkeys(values))
 
     def lines(self, number: int) -> list[Row] | None:
@@ -152,6 +152,11 @@ class _Invoice:
             notes = self._values(line, Term("text", "SpecifiedTradeProduct/Description"))
             return (*key, *(whole for note in notes if len(whole := f"{key[0]} {note}") <= MAX_LENGTH))
         return key
+
+    def _shows(self, kind: ValueKind, value: str) -> bool:
+        if kind == "identifier":  # It must stand alone: a page that prints RE-71 does not show 71.
+            return bool(re.search(rf"(?<![\w/-]){re.escape(value)}(?![/-]?\w)", self.printed.text, re.IGNORECASE))
+        return self.printed.shows(kind, value)
 
     def _values(self, parent: Element, term: Term) -> list[str]:
         """Amounts in a second currency, as for the tax office, are left out."""

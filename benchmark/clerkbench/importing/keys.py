@@ -78,6 +78,8 @@ def _asked_columns(source: Source) -> dict[str, list[Cell]]:
             raise InputError(f"The column {name!r} needs a name of its own, in words. Rename it.")
         else:
             asked[name] = cells
+    unasked = lists - {name.partition(".")[0] for name in (*asked, *settings.skip)}
+    source.left_out.extend(f"list {name!r}: empty" for name in sorted(unasked))
     if not 0 < len(asked) <= MAX_FIELDS:
         raise InputError(f"The table needs 1 to {MAX_FIELDS} columns of right values, and has {len(asked)}.")
     return asked

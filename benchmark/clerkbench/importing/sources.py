@@ -58,10 +58,9 @@ def read_einvoice_source(problems: Problems, options: ImportOptions, earlier: Ea
     problems.name_row = names.__getitem__
     read = read_files([files[name] for name in names], Reading(earlier.settings.send, scratch, with_xml=True))
     entries, documents = [], []
-    for number, (name, document) in enumerate(zip(names, read.values(), strict=True)):
+    for number, (name, outcome) in enumerate(zip(names, read.values(), strict=True)):
         with problems.noted(number):
-            if isinstance(document, InputError):
-                raise document
+            document = _or_raise(outcome)
             entries.append(einvoices.einvoice_entry(number, name, document))
             documents.append(_as_before(document._replace(xml=()), earlier))
     problems.raise_any()
@@ -109,17 +108,19 @@ def _documents(entries: list[Entry], problems: Problems, reading: Reading, earli
     documents = []
     for entry, path in zip(entries, paths, strict=True):
         document = UNREAD
-        try:
-            if path and isinstance(read := files[path], InputError):
-                problems.add(entry.row, str(read))
-            elif path:
-                document = _as_before(read, earlier)
+        with problems.noted(entry.row):
+            if path:
+                document = _as_before(_or_raise(files[path]), earlier)
             elif not is_blank(entry.cells.get("text")):
                 document = document_from_cell(entry.cells["text"])
-        except InputError as error:
-            problems.add(entry.row, str(error))
         documents.append(document)
     return documents
+
+
+def _or_raise(outcome: Document | InputError) -> Document:
+    if isinstance(outcome, InputError):
+        raise outcome
+    return outcome
 
 
 def _unchanged_picture(path: Path, earlier: Earlier) -> Document | None:
