@@ -114,3 +114,11 @@ def test_what_cannot_be_decided_is_refused(field, names, options, message):
     with pytest.raises(clerkbench.InputError, match=message):
         field.run(*names, **options)
     assert not field.calls
+
+
+def test_compare_takes_the_episodes_that_both_were_given(field, command):
+    field.run("0.95", "0.7", "0.2")
+    result = command("clerkbench", "compare", "0.95", "0.2", "--json", "--margin", "0.1")
+    compared = json.loads(result.stdout)
+    assert (result.returncode, compared["episodes"], compared["significant"]) == (1, 48, True)
+    assert compared["difference"] == pytest.approx(compared["new_value"] - compared["base_value"], abs=2e-6)
