@@ -5,7 +5,6 @@ python perf/importing.py [--photos 1000] [--invoices 24000] [--before CHECKOUT]
 
 import argparse
 import csv
-import io
 import os
 import random
 import subprocess
@@ -49,7 +48,6 @@ def decode_and_scale(path):
         image.draft(None, (MAX_SIDE, MAX_SIDE * image.height // image.width))
         upright = ImageOps.exif_transpose(image)
     upright.thumbnail((MAX_SIDE, MAX_SIDE))
-    upright.save(io.BytesIO(), "JPEG", quality=85)
 
 
 def write_table(path, rows):

@@ -8,6 +8,7 @@ from PIL import Image
 import clerkbench
 from clerkbench.core.errors import InputError
 from clerkbench.importing.settings import SETTINGS
+from fake_provider import FakeProvider, model_on
 from importing.samples import answers, graded
 
 HEADER = ["text", "ref", "total", "vendor", "country", "clerk"]
@@ -132,3 +133,18 @@ def test_the_blind_baseline_shows_what_not_reading_earns(imported, tmp_path):
     board = clerkbench.run(["baseline/blind"], dataset=tmp_path / "own", out=tmp_path / "results")
     nulls = [clerkbench.grade(each, json.dumps(dict.fromkeys(json.loads(each.answer)))).score for each in episodes]
     assert (sum(nulls) / 10, board.score[0]) == pytest.approx((19 / 40, 29 / 40))
+
+
+def test_after_a_key_is_mended_the_same_run_makes_no_call_and_gives_the_new_score(imported, tmp_path):
+    Image.new("L", (30, 30)).save(tmp_path / "a.png")
+    (tmp_path / "b.txt").write_text("Tailoring 5.00")
+    with FakeProvider() as provider:
+        provider.script = lambda request: '{"vendor": "Tailoring", "total": 5}'
+        options = {"api_base": provider.base("direct"), "label": "a", "dataset": tmp_path / "own"}
+        scores, calls = [], []
+        for vendor in ("Taii oring", "Tailoring"):
+            imported(f"file,vendor,total\na.png,{vendor},5\nb.txt,Tailoring,5\n", out="own")
+            board = clerkbench.run(model_on("direct"), out=tmp_path / "results", **options)
+            scores.append(board.query("kind == 'model'").score.item())
+            calls.append(len(provider.requests))
+        assert scores == [0.75, 1] and calls[1] == calls[0] >= 2

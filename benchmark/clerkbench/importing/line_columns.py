@@ -7,6 +7,7 @@ import re
 from collections.abc import Collection, Hashable, Sequence
 
 from clerkbench.grading.values import NO_LOCALE, is_absent, read_amount, read_date
+from clerkbench.grading.values.text import plain
 from clerkbench.importing.cells import tidy
 from clerkbench.importing.headings import LINE_ITEMS, SOURCE_COLUMNS
 from clerkbench.importing.table_files import Row, is_blank
@@ -57,7 +58,7 @@ def values_of(rows: Sequence[Row], name: str) -> dict[Hashable, Row]:
     for row in rows:
         if not is_absent(cell := tidy(row.cells[name])):
             figure = read_amount(cell, NO_LOCALE) or read_date(cell, NO_LOCALE)
-            found.setdefault(figure or str(cell).casefold(), row)
+            found.setdefault(figure or (plain(cell) or str(cell)).casefold().rstrip("."), row)
     return found
 
 
