@@ -70,7 +70,6 @@ def test_a_sideways_heic_is_turned_once(episode_of):
         ("deep.png", marked("I;16", 60_000, 9000), "#..."),
         ("deep.tif", marked("I;16B", 4000, 600), "#..."),
         ("float.tif", marked("F", 1.0, 0.1), "#..."),
-        ("fax.tif", marked().convert("1"), "#..."),
         ("palette.png", marked().convert("P"), "#..."),
         ("clear.png", marked("RGBA", (0, 0, 0, 0), (0, 0, 0, 255)), "#..."),
         ("clear-grey.png", marked("LA", (0, 0), (0, 255)), "#..."),
@@ -79,6 +78,12 @@ def test_a_sideways_heic_is_turned_once(episode_of):
 )
 def test_any_kind_of_pixel_stays_legible(episode_of, name, image, expected):
     assert [corners(page) for page in episode_of(name, image).pages] == [expected]
+
+
+@pytest.mark.parametrize(("dpi", "height"), [((200, 200), 60), ((200, 100), 120)])
+def test_a_fax_keeps_its_shape_on_paper(episode_of, dpi, height):
+    [page] = episode_of("a.tif", marked().convert("1"), {"dpi": dpi, "compression": "group4"}).pages
+    assert (page.width, page.height, corners(page)) == (40, height, "#...")
 
 
 def test_a_tiff_has_many_pages_and_a_phone_s_jpeg_one(episode_of):

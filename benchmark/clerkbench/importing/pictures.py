@@ -56,7 +56,7 @@ def _decode(path: Path, frame: int | None, long_side: int) -> Image.Image:
         image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
         ImageOps.exif_transpose(image, in_place=True)
         plain = _in_eight_bits(_on_a_background(image))
-    across, down = image.info.get("dpi", (1, 1)) if image.mode == "1" else (1, 1)
+    across, down = map(float, image.info.get("dpi", (1, 1))) if image.mode == "1" else (1, 1)
     if down and 1.5 < across / down < 3:  # A fax has half as many lines as dots to the inch.
         return plain.resize((plain.width, round(plain.height * across / down)))
     return plain
