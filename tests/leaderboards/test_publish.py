@@ -62,7 +62,8 @@ def test_a_board_shows_the_published_entries_that_cover_it(shelf, cli, bench):
 def test_compare_and_show_take_published_entries(shelf, cli, bench, episodes, private_dataset):
     bench.record("mine")
     assert "The new entry is better." in cli("compare", "baseline/naive", "mine").stdout
-    assert cli("compare", "tiny", "mine").status == 3
+    assert "easy limit 8: 8 episodes" in cli("compare", "tiny", "mine").stdout
+    assert cli("compare", "mine", "tiny").status == 3
     assert cli("compare", "tiny", "mine", "--difficulty", "easy", "--limit", "8").status == 0
     assert '"not this"' in cli("show", episodes[0].id, "--model", "tiny").stdout
 

@@ -15,6 +15,8 @@ from clerkbench.journal.reading import journal_files, read_runs
 from clerkbench.runner.execute import UnfinishedError
 from fake_provider import Error, FakeProvider, Say
 
+CUT_OFF = Say("{" + " and so on" * 9000, finish="length")  # Too long to be blamed on a cap of the server.
+
 
 def tables(out):
     return {path.name: path.read_bytes() for path in out.glob("*.csv")}
@@ -108,7 +110,7 @@ def test_rejected_calls_do_not_block_the_rest_when_resuming(bench):
     assert bench.run(label="a", concurrency=1).coverage.item() == 18 / 24
 
 
-@pytest.mark.parametrize(("reply", "outcome"), [(Say("{", finish="length"), "truncated"), ("Hm.", "unparseable")])
+@pytest.mark.parametrize(("reply", "outcome"), [(CUT_OFF, "truncated"), ("Hm.", "unparseable")])
 def test_redo_calls_again_for_that_outcome_only(bench, reply, outcome):
     bench.script(lambda request: reply if bench.episode(request) < 6 else bench.right(request))
     assert bench.score() == 0.75
@@ -136,10 +138,9 @@ def test_a_reply_after_a_provider_error_is_not_a_second_try(bench):
 
 
 def test_a_redo_that_fails_keeps_the_old_reply_and_resumes(bench):
-    cut_off = Say("{", finish="length")
-    bench.script(lambda request: cut_off)
+    bench.script(lambda request: CUT_OFF)
     bench.run(limit=4)
-    bench.script(lambda request: Error(400) if bench.episode(request) == 1 else cut_off)
+    bench.script(lambda request: Error(400) if bench.episode(request) == 1 else CUT_OFF)
     bench.run(limit=4, redo="truncated")
     assert bench.outcomes() == ["truncated"] * 4
     bench.script(bench.right)

@@ -1,5 +1,6 @@
 """Printing a case through its task's jinja2 template."""
 
+import filecmp
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache, partial
@@ -82,6 +83,7 @@ class OwnPrompts:
             raise InputError(f"{self.folder} is not a folder. Name the folder that holds your templates.")
         self._templates = Templates(self.folder, shipped("prompts"))
         names = [name for name in FileSystemLoader(self.folder).list_templates() if "/." not in f"/{name}"]
+        names = [name for name in names if not self._is_copied_layout(name)]
         meant = [name for name in names if not Path(name).name.startswith("_")]
         if not meant:
             raise InputError(f"There is no template in {self.folder}. Name each after its task, as TASK.j2.")
@@ -95,6 +97,11 @@ class OwnPrompts:
                     f"no task's template. The tasks: {', '.join(TASK_NAMES)}."
                 )
         self.digest = sha256(repr([(name, self._source(name)) for name in names]).encode()).hexdigest()
+
+    def _is_copied_layout(self, name: str) -> bool:
+        """A copy of the whole shipped folder also holds the layouts of pages, which no prompt uses."""
+        original = shipped("prompts") / name
+        return not name.endswith(".j2") and original.is_file() and filecmp.cmp(original, self.folder / name, False)
 
     def _source(self, name: str) -> str:
         try:
