@@ -25,8 +25,7 @@ def next_request(episode: Episode, conversation: Sequence[Message] = ()) -> Requ
     task = get_task(episode.task)
     if not isinstance(task, AgentTask):
         return None if messages[-1]["role"] == "assistant" else Request(messages, [])
-    replay = Replay(task, case_of(episode), solution_of(episode), messages)
-    return None if replay.ended else Request(replay.messages, replay.tools)
+    return Replay.of(episode, messages).next_request()
 
 
 class Replay:
@@ -43,6 +42,15 @@ class Replay:
         for message in conversation:
             if message["role"] == "assistant" and not self.ended:
                 self.add(message)
+
+    @classmethod
+    def of(cls, episode: Episode, conversation: Sequence[Message]) -> "Replay":
+        task = get_task(episode.task)
+        assert isinstance(task, AgentTask)
+        return cls(task, case_of(episode), solution_of(episode), conversation)
+
+    def next_request(self) -> Request | None:
+        return None if self.ended else Request(list(self.messages), self.tools)
 
     @property
     def ended(self) -> bool:
@@ -64,19 +72,24 @@ class Replay:
     def _result(self, call: ToolCall) -> Any:
         name, names = call["function"]["name"], [tool["function"]["name"] for tool in self.tools]
         try:
+            if not name:
+                raise ToolError("The call is malformed, and could not be read.")
             if name not in names:
                 raise ToolError(f"There is no such tool. The tools are: {', '.join(names)}.")
-            return self.toolbox.call(name, _arguments(call))
+            if (arguments := call_arguments(call)) is None:
+                raise ToolError("The arguments are not a valid JSON object.")
+            return self.toolbox.call(name, arguments)
         except ToolError as error:
             return {"error": str(error)}
 
 
-def _arguments(call: ToolCall) -> dict[str, Any]:
+def call_arguments(call: ToolCall) -> dict[str, Any] | None:
+    """None unless they are a JSON object."""
     text = call["function"]["arguments"].strip() or "{}"  # Some servers send no text for a tool with no parameters.
     with suppress(ValueError):
         if isinstance(arguments := parse_strict(text), dict):
             return arguments
-    raise ToolError("The arguments are not a valid JSON object.")
+    return None
 
 
 def tools(episode: Episode) -> list[Tool]:
@@ -95,10 +108,7 @@ def call_limit(episode: Episode) -> int:
 def reference(episode: Episode) -> list[Message]:
     """A whole conversation that scores 1: the prompt, the model's messages and the tools' results."""
     messages = [*render(episode), *reference_turns(episode)]
-    task = get_task(episode.task)
-    if isinstance(task, AgentTask):
-        return Replay(task, case_of(episode), solution_of(episode), messages).messages
-    return messages
+    return Replay.of(episode, messages).messages if isinstance(get_task(episode.task), AgentTask) else messages
 
 
 def reference_turns(episode: Episode) -> list[Message]:

@@ -1,22 +1,18 @@
 """The `baseline/` provider. It knows each reply without a call, so it needs no key, no budget and no pacing."""
 
-from collections.abc import Callable
-
 from clerkbench.core.episode import Episode
-from clerkbench.core.messages import text_of
-from clerkbench.episodes.baselines import BASELINES, DevEpisodes
-from clerkbench.tasks import one_call_task
+from clerkbench.core.messages import Message
+from clerkbench.episodes.baselines import BASELINES, DevEpisodes, Player
 
 
-def known_replies(name: str, dev_episodes: DevEpisodes) -> Callable[[Episode], str]:
-    """The baseline's reply to an episode, worked out once however often a run is planned."""
+def known_replies(name: str, dev_episodes: DevEpisodes) -> Player:
+    """The baseline's messages in an episode, worked out once however often a run is planned."""
     play = BASELINES[name](dev_episodes)
-    replies: dict[str, str] = {}
+    replies: dict[str, list[Message]] = {}
 
-    def reply(episode: Episode) -> str:
+    def reply(episode: Episode) -> list[Message]:
         if episode.id not in replies:
-            one_call_task(episode.task)  # One reply cannot stand for a conversation.
-            replies[episode.id] = text_of(play(episode)[-1])
+            replies[episode.id] = play(episode)
         return replies[episode.id]
 
     return reply

@@ -73,10 +73,15 @@ def _read(body: Any, choice: Any, message: Any, has_tools: bool) -> Completion:
     reasoning = message.get("reasoning_content") or message.get("reasoning") or _parts(content, "thinking") or None
     text = _text(content) if has_tools else _with_arguments(_text(content), message)
     usage = body.get("usage")
+    whole = {"content": None, **_shallow(message, depth=16), "role": "assistant"}
+    if has_tools:
+        unreadable = str(native_reason or finish_reason).lower() in BAD_TOOL_CALLS  # Gemini sends no trace of it.
+        if calls := whole.pop("tool_calls", None) or ([{}] if unreadable else []):
+            whole["tool_calls"] = [_tool_call(call) for call in calls]
     served_by = (body.get("provider"), body.get("model"), body.get("system_fingerprint"))
     return Completion(
         ending="refused" if refusal else ending_of(finish_reason, native_reason),
-        message=cast(Message, {"content": None, **_shallow(message, depth=16), "role": "assistant"}),
+        message=cast(Message, whole),
         text=text or refusal,
         reasoning=reasoning if isinstance(reasoning, str) else None,
         finish_reason=str(native_reason or finish_reason or NO_FINISH_REASON),
@@ -85,6 +90,16 @@ def _read(body: Any, choice: Any, message: Any, has_tools: bool) -> Completion:
         # litellm fills in zeros where a server reports nothing.
         usage=_shallow(usage) if isinstance(usage, dict) and any(read_usage(usage)) else None,
     )
+
+
+def _tool_call(given: dict[str, Any]) -> dict[str, Any]:
+    """With text in each field, however flawed. Some servers leave out the id, or send the arguments parsed."""
+    function = given.get("function") or {}
+    arguments = function.get("arguments")
+    if not isinstance(arguments, str):
+        arguments = "" if arguments is None else json.dumps(arguments, ensure_ascii=False)
+    function = function | {"name": str(function.get("name") or ""), "arguments": arguments}
+    return given | {"id": str(given.get("id") or ""), "type": "function", "function": function}
 
 
 def _shallow(value: Any, depth: int = 4) -> Any:

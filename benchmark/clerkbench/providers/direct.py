@@ -8,11 +8,12 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from yarl import URL
 
-from clerkbench.core.messages import Request, with_images
+from clerkbench.core.messages import Request
 from clerkbench.providers.completion import Completion, read_completion
 from clerkbench.providers.errors import CallError, failure
 from clerkbench.providers.model import Model, is_loopback
 from clerkbench.providers.parameters import for_repeat
+from clerkbench.providers.request_body import request_body
 
 MAX_RESPONSE_BYTES = 100_000_000
 
@@ -35,9 +36,7 @@ class DirectTransport:
         )
 
     async def complete(self, request: Request, repeat: int = 0) -> Completion:
-        body = for_repeat(self._fields, repeat) | {"messages": [with_images(message) for message in request.messages]}
-        if request.tools:
-            body["tools"] = request.tools
+        body = for_repeat(self._fields, repeat) | request_body(request)
         try:
             async with self._session.post(self._url, json=body, allow_redirects=False) as response:
                 text = await _read(response)

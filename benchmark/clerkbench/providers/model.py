@@ -1,11 +1,10 @@
 """A model as a run calls it."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from clerkbench.core.episode import Episode
+from clerkbench.episodes.baselines import Player
 from clerkbench.journal.records import Entry
 from clerkbench.providers.prices import Pricing
 from clerkbench.providers.secrets import Secrets
@@ -29,7 +28,7 @@ class Model:
     api_key: str | None = field(default=None, repr=False)  # None leaves it to litellm.
     params: dict[str, Any] = field(default_factory=dict, repr=False)  # As sent, secrets included.
     secrets: Secrets = field(default_factory=Secrets, repr=False)
-    known_reply: Callable[[Episode], str] | None = field(default=None, repr=False)  # Where the provider needs no call.
+    known_reply: Player | None = field(default=None, repr=False)  # Where the provider needs no call.
 
     @property
     def uses_litellm(self) -> bool:

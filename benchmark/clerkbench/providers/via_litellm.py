@@ -15,14 +15,16 @@ from typing import Any
 import aiohttp
 
 from clerkbench.core.errors import InputError
-from clerkbench.core.messages import Message, Request, with_images
+from clerkbench.core.messages import Request
 from clerkbench.providers import event_loop
+from clerkbench.providers.cache_marks import marked_for_cache
 from clerkbench.providers.completion import Completion, read_completion
 from clerkbench.providers.errors import CallError, UnfairError, failure
 from clerkbench.providers.guard import Guard
 from clerkbench.providers.litellm_wire import as_sent, despite_error, parse_wire
 from clerkbench.providers.model import Model
 from clerkbench.providers.parameters import CAP_NAMES, altered_parameter, for_repeat, numbers_in
+from clerkbench.providers.request_body import request_body
 from clerkbench.providers.retirement import retirement_notice
 
 os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
@@ -148,10 +150,9 @@ class LitellmTransport:
             self._arguments.setdefault("allowed_openai_params", ["reasoning_effort"])
 
     async def complete(self, request: Request, repeat: int = 0) -> Completion:
-        messages = [self._marked_for_cache(with_images(message)) for message in request.messages]
-        arguments = for_repeat(self._arguments, repeat) | {"messages": messages}
-        if request.tools:
-            arguments["tools"] = request.tools
+        arguments = for_repeat(self._arguments, repeat) | request_body(request)
+        if self._mark_prefix:
+            arguments["messages"] = marked_for_cache(arguments["messages"], grows=bool(request.tools))
         _exchange.set(exchange := _Exchange(for_repeat(self._params, repeat)))
         try:
             with self._guard.watching():
@@ -169,12 +170,6 @@ class LitellmTransport:
 
     async def aclose(self) -> None:
         """litellm's clients belong to the process, and close when it ends."""
-
-    def _marked_for_cache(self, message: Message) -> dict[str, Any]:
-        if not (self._mark_prefix and message["role"] == "system"):
-            return dict(message)
-        block = {"type": "text", "text": message["content"], "cache_control": {"type": "ephemeral"}}
-        return {"role": "system", "content": [block]}
 
 
 @cache

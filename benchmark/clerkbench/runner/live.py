@@ -81,7 +81,7 @@ def _first(error: Exception) -> Exception:
 
 
 def _progress_bar(schedulers: list[Scheduler]) -> "tqdm[Never]":
-    total = sum(len(scheduler.planned.calls) for scheduler in schedulers)
+    total = sum(scheduler.tally.expected for scheduler in schedulers)
     interval = 0.1 if sys.stderr.isatty() else 10  # A log file keeps every redraw.
     # A smoothed rate leaves out the redraws that brought no reply, and so flatters a slow model.
     return tqdm(
@@ -98,4 +98,5 @@ def _show(bar: "tqdm[Never]", schedulers: list[Scheduler]) -> None:
     notes = [f"{number} {name}" for name, number in figures.items() if number]
     notes += [f"{scheduler.model.entry.name} stopped" for scheduler in schedulers if scheduler.stopped]
     bar.set_postfix_str(printable(", ".join(notes)), refresh=False)
-    bar.update(sum(scheduler.answered for scheduler in schedulers) - bar.n)
+    bar.total = sum(scheduler.tally.expected for scheduler in schedulers)
+    bar.update(sum(scheduler.tally.answered for scheduler in schedulers) - bar.n)

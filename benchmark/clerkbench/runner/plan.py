@@ -1,7 +1,7 @@
 """Which calls a run still has to make, given the journal. Planning writes nothing and calls no model."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from functools import cache
@@ -11,11 +11,13 @@ from typing import cast, get_args
 
 from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError, one_of
+from clerkbench.core.jsontext import to_json
 from clerkbench.core.messages import Message, Request, text_of
 from clerkbench.core.paths import expand_home
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Selection
-from clerkbench.episodes.conversation import next_request
+from clerkbench.episodes.baselines import Player
+from clerkbench.episodes.conversation import Replay, next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
 from clerkbench.journal.earlier_runs import EarlierRuns, Elsewhere, Redo, replies_elsewhere
 from clerkbench.journal.keys import baseline_key, request_digest, request_key
@@ -51,14 +53,24 @@ class Call:
     redo: bool  # Its reply is to replace a stored one.
     turn: int = 0
     follows: datetime | None = None  # When the turn before it was answered.
+    replay: Replay | None = None  # The tools as the turns so far left them, so that no turn is played twice.
+
+    @property
+    def slot(self) -> Slot:
+        return Slot(self.episode.id, self.repeat)
 
     def after(self, entry_id: str, message: Message, at: datetime) -> "Call | None":
         """The try's next call, once the model has sent this message; None if the episode has ended."""
-        request = next_request(self.episode, [*self.request.messages, message])
-        if request is None:
+        if not (self.request.tools and message.get("tool_calls")):
+            return None
+        replay = self.replay
+        if replay is None or len(replay.messages) > len(self.request.messages):  # Another answer has moved it on.
+            replay = Replay.of(self.episode, self.request.messages)
+        replay.add(message)
+        if (request := replay.next_request()) is None:
             return None
         key = request_key(entry_id, self.repeat, request_digest(request))
-        return replace(self, request=request, key=key, turn=self.turn + 1, follows=at)
+        return replace(self, request=request, key=key, turn=self.turn + 1, follows=at, replay=replay)
 
 
 @dataclass(frozen=True)
@@ -242,16 +254,26 @@ def _replayed(stored: ReplyRef, opening: Call, entry_id: str) -> tuple[list[Repl
 
 
 def _plan_known_replies(
-    model: Model, reply_to: Callable[[Episode], str], first_requests: Sequence[FirstRequest], standing: Standing
+    model: Model, play: Player, first_requests: Sequence[FirstRequest], standing: Standing
 ) -> EntryPlan:
     """There is one try and no redo, since the reply would be the same again."""
     entry_id, now = model.entry.id, datetime.now(UTC)
-    known, reused = [], []
+    known: list[Reply] = []
+    reused = []
     for episode in (first.episode for first in first_requests):
-        text = reply_to(episode)
-        slot, key = Slot(episode.id, 0), baseline_key(entry_id, 0, text)
-        if slot in standing and standing[slot].key == key:
-            reused.append(standing[slot].at)
+        messages = play(episode)
+        key = baseline_key(entry_id, 0, to_json(messages) if len(messages) > 1 else text_of(messages[0]))
+        if (stored := standing.get(Slot(episode.id, 0))) and stored.key == key and stored.done:
+            reused.append(stored.at)
         else:
-            known.append(Reply(key=key, entry=entry_id, episode_id=episode.id, at=now, ending="complete", text=text))
+            known += _as_turns(
+                messages, Reply(key=key, entry=entry_id, episode_id=episode.id, at=now, ending="complete")
+            )
     return EntryPlan(model, (), tuple(reused), tuple(known))
+
+
+def _as_turns(messages: Sequence[Message], blank: Reply) -> Iterator[Reply]:
+    for turn, message in enumerate(messages):
+        place = {"turn": turn, "follows": blank.at if turn else None, "continues": turn + 1 < len(messages)}
+        said = {"text": text_of(message), "message": message if len(messages) > 1 else None}
+        yield blank.model_copy(update=place | said)

@@ -13,6 +13,7 @@ from typing import Any
 
 from clerkbench.core.messages import Request, text_of
 from clerkbench.core.terminal import count
+from clerkbench.journal.reading import Slot
 from clerkbench.journal.records import Reply
 from clerkbench.providers import prices
 from clerkbench.providers.completion import Completion
@@ -26,6 +27,7 @@ from clerkbench.providers.transport import Transport
 from clerkbench.runner.budget import Budget, Meter, OverBudgetError, Reservation
 from clerkbench.runner.pacing import Pacer, Ticket, backoff
 from clerkbench.runner.plan import Call, EntryPlan
+from clerkbench.runner.tally import Tally
 
 MAX_FAILURES = 10  # Of one call. Being throttled is not the call's fault, and does not count.
 MAX_TIMEOUTS = 2
@@ -42,11 +44,11 @@ class Scheduler:
     def __init__(self, planned: EntryPlan, timeout: float, budget: Budget, store: Callable[[Reply], None]) -> None:
         self.model = planned.model
         self.planned = planned
-        self.answered = 0
+        self.tally = Tally(planned.calls)
         self.retries = 0
         self.errors: Counter[str] = Counter()  # Of the calls that were given up.
         self.stopped: str | None = None  # Why no more calls go out.
-        self.queue = deque(planned.calls)
+        self.queue = deque(sorted(planned.calls, key=lambda call: call.turn == 0))  # Started episodes go first.
         settings = self.model.settings
         self.pacer = Pacer(settings.concurrency, settings.rpm, settings.tpm, timeout)
         self._timeout = timeout
@@ -58,13 +60,12 @@ class Scheduler:
         self._changed = asyncio.Event()
         self._watcher = planned.watcher or Watcher(self.model.entry)
         self._probe = Probe()
-        self._withdrawn = 0  # Replies of this run or an earlier one that were spoilt, and are not called again now.
         self._unconfirmed: dict[tuple[str, int, int], Call] = {}  # Those whose reply came with no finish reason.
         self._usual_output_tokens = prices.token_cap(self.model.params) or 1000
 
     @property
     def missing(self) -> int:
-        return len(self.planned.calls) - self.answered + self._withdrawn
+        return self.tally.missing
 
     def stop(self, reason: str) -> None:
         """Calls in flight still land."""
@@ -107,11 +108,10 @@ class Scheduler:
                 self._store(withdrawal)
                 call = self._unconfirmed.pop((withdrawal.episode_id, withdrawal.repeat, withdrawal.turn), None)
                 if call and not self.stopped and self._failures[call] + 1 < MAX_FAILURES:
-                    self.answered -= 1
+                    self.tally.take_back(call)
                     self._failures[call] += 1
                     self._retry(call, CallError("transient", fault.message))
-                else:
-                    self._withdrawn += 1
+                elif self.tally.withdraw(Slot(withdrawal.episode_id, withdrawal.repeat)):
                     self.errors[fault.with_servers_words] += 1
 
     def _seconds_to_next_call(self) -> float:
@@ -129,7 +129,7 @@ class Scheduler:
         """Whether the calls in flight must first show that the model works, or what it really costs."""
         if self.pacer.in_flight and self._probe.is_due(self.queue[0].request):
             return True
-        if self.answered or not self.pacer.in_flight:
+        if self.tally.answered or not self.pacer.in_flight:
             return False
         return self.budget.strict or self.errors.total() + self.pacer.in_flight >= MAX_REJECTED_BEFORE_A_REPLY
 
@@ -200,8 +200,7 @@ class Scheduler:
         elif error.kind == "rejected":
             self.pacer.released()
             self._give_up(call, ticket, message)
-            # Stored replies count as proof: a resumed run starts with the very calls that were rejected before.
-            if not (self.answered or self.planned.reused) and self.errors.total() >= MAX_REJECTED_BEFORE_A_REPLY:
+            if not self._has_worked() and self.errors.total() >= MAX_REJECTED_BEFORE_A_REPLY:
                 self.stop(message)
         else:
             self.pacer.failed(ticket, time.monotonic(), error.overloaded, error.retry_after)
@@ -214,17 +213,21 @@ class Scheduler:
             else:
                 self._retry(call, error)
 
+    def _has_worked(self) -> bool:
+        """Stored replies count as proof: a resumed run starts with the very calls that were rejected before."""
+        return bool(self.tally.answered or self.planned.reused) or any(call.turn for call in self.planned.calls)
+
     def _out_of_patience(self, error: CallError) -> bool:
         if error.kind == "no_credit":
             return True
-        rounds, seconds = (_PATIENCE if self.answered else _PATIENCE_BEFORE_A_REPLY)[error.kind]
+        rounds, seconds = (_PATIENCE if self.tally.answered else _PATIENCE_BEFORE_A_REPLY)[error.kind]
         lasted = time.monotonic() - self.pacer.failing_since
         return self.pacer.failed_rounds >= rounds and lasted >= min(seconds, self._timeout)
 
     def _retry(self, call: Call, error: CallError) -> None:
         def requeue() -> None:
-            # A call that may hang again goes last, where it holds up no other.
-            (self.queue.append if error.kind == "timeout" else self.queue.appendleft)(call)
+            # A call that may hang again goes last, where it holds up no other, unless its episode has begun.
+            (self.queue.append if error.kind == "timeout" and call.turn == 0 else self.queue.appendleft)(call)
             self._changed.set()
 
         self.retries += 1
@@ -248,13 +251,21 @@ class Scheduler:
         episode = call.episode
         printed = (episode.answer, *map(text_of, call.request.messages))
         received = ("text", "reasoning", "finish_reason", "served_by", "served_model", "usage")
+        at, message, following = datetime.now(UTC), None, None
+        if call.request.tools and completion.ending != "provider_error":
+            message = self.model.secrets.scrub_reply(completion.message, printed)
+            following = call.after(self.model.entry.id, message, at) if completion.ending == "complete" else None
         reply = Reply(
             key=call.key,
             entry=self.model.entry.id,
             episode_id=episode.id,
             repeat=call.repeat,
             redo=call.redo,
-            at=datetime.now(UTC),
+            at=at,
+            turn=call.turn,
+            follows=call.follows,
+            message=message,
+            continues=following is not None,
             latency_s=round(time.monotonic() - ticket.sent, 3),
             ending=completion.ending,
             input_tokens=completion.input_tokens,
@@ -266,6 +277,10 @@ class Scheduler:
         )
         self._store(reply)
         self._watcher.see(reply, episode)
-        if reply.finish_reason == NO_FINISH_REASON:
+        if completion.ending != "provider_error":
+            self.tally.answer(call, following)
+        if following:
+            self.queue.appendleft(following)
+            del self._failures[call], self._timeouts[call]  # They would keep each turn's request in memory.
+        elif reply.finish_reason == NO_FINISH_REASON:
             self._unconfirmed[episode.id, call.repeat, reply.turn] = call
-        self.answered += completion.ending != "provider_error"

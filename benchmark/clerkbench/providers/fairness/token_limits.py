@@ -74,6 +74,8 @@ def _cap_is_to_blame(observation: Observation, chosen_cap: float | None) -> bool
         return False
     if (output or chosen_cap or 0) >= context:
         return True
+    if observation.turn and 2 * (output or chosen_cap or 0) <= context:
+        return False  # A conversation that keeps growing meets any cap on its way to the end of the context.
     prompt = _number(_PROMPT, error) or (observation.prompt_length or 0) // CHARACTERS_A_TOKEN
     return bool(chosen_cap and output) and prompt < context
 
