@@ -23,14 +23,14 @@ def _turn(message):
         role=message["role"],
         text="".join(part["text"] for part in parts if part["type"] == "text"),
         images=[b64decode(part["image_url"]["url"].partition(",")[2]) for part in parts if "image_url" in part],
-        calls=[_call(call) for call in message.get("tool_calls") or ()],
+        calls=[read_call(call) for call in message.get("tool_calls") or ()],
         call_id=message.get("tool_call_id"),
         reasoning=message.get("reasoning_content"),
         signature=next((detail["signature"] for detail in message.get("reasoning_details") or ()), None),
     )
 
 
-def _call(call):
+def read_call(call):
     arguments = call["function"]["arguments"]
     with suppress(ValueError):
         arguments = json.loads(arguments)

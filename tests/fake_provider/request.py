@@ -48,7 +48,7 @@ class Request:
     headers: dict  # Names in lower case.
     body: dict  # As it came.
     in_flight: int  # This one included.
-    wire: str  # openai, anthropic, gemini or ollama.
+    wire: str  # openai, responses, anthropic, gemini or ollama.
     model: str
     turns: list[Turn]
     tools: list[dict]  # Each has a name, a description and parameters.
@@ -58,6 +58,10 @@ class Request:
     def prompt(self):
         """The text of the last user turn: an episode's `documents`."""
         return next(turn.text for turn in reversed(self.turns) if turn.role == "user")
+
+    @property
+    def own_turns(self):
+        return [turn for turn in self.turns if turn.role == "assistant"]
 
     @property
     def images(self):

@@ -7,12 +7,13 @@ import threading
 
 from aiohttp import web
 
-from fake_provider import anthropic, gemini, ollama, openai
+from fake_provider import anthropic, gemini, ollama, openai, responses
 from fake_provider.answers import DROP, Error, Raw, Say
+from fake_provider.history import Histories
 from fake_provider.request import Request
 
-_WIRES = {"openai": openai, "anthropic": anthropic, "gemini": gemini, "ollama": ollama}
-_PATH_MARKS = {"/messages": "anthropic", ":generateContent": "gemini", "/api/chat": "ollama"}
+_WIRES = {"openai": openai, "responses": responses, "anthropic": anthropic, "gemini": gemini, "ollama": ollama}
+_PATH_MARKS = {"/messages": "anthropic", ":generateContent": "gemini", "/api/chat": "ollama", "/responses": "responses"}
 _BASE_PATHS = {"anthropic": "", "ollama_chat": "", "gemini": "/v1beta"}
 
 
@@ -21,6 +22,7 @@ class FakeProvider:
         self.script = script
         self.requests = []
         self.lookups = []  # The headers of each question to Ollama's /api/show.
+        self._histories = Histories()
         self._in_flight = 0
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._loop.run_forever, daemon=True)
@@ -65,10 +67,12 @@ class FakeProvider:
         request = Request(len(self.requests), http.path_qs, headers, body, self._in_flight, wire, *asked)
         self.requests.append(request)
         try:
-            answer = self.script(request)
+            answer = self._histories.refusal(request) or self.script(request)
             answer = await answer if inspect.isawaitable(answer) else answer
         finally:
             self._in_flight -= 1
+        if isinstance(answer, Say):
+            self._histories.remember(request, answer)
         if answer is DROP:
             http.transport.abort()
             return web.Response()
