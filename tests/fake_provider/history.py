@@ -42,8 +42,8 @@ class Histories:
         results = [turn.call_id for turn in request.turns if turn.role == "tool"]
         if len(results) != len(calls):
             yield "Each call must have one result."
-        if request.wire not in ("gemini", "ollama"):
-            if results != [call.id for call in calls] or len(set(filter(None, results))) < len(results):
-                yield "Each call needs an id of its own, and a result with that id."
+        paired = results == [call.id for call in calls] and len(set(filter(None, results))) == len(results)
+        if request.wire not in ("gemini", "ollama") and not paired:
+            yield "Each call needs an id of its own, and a result with that id."
         if not all(isinstance(call.arguments, dict) and re.fullmatch(r"[\w-]{1,64}", call.name) for call in calls):
             yield "A call needs a valid name, and an object as its arguments."

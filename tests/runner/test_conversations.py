@@ -14,8 +14,10 @@ import pandas as pd
 import pytest
 
 import clerkbench
+from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.writing import write_dataset
 from clerkbench.episodes.conversation import Replay, call_limit, reference_turns
+from clerkbench.runner.plan import Call
 from clerkbench.tasks import AGENT_TASK_NAMES
 from fake_provider import ALL_ROUTES, DROP, Error, Say, ToolCall, model_on, replaying
 
@@ -30,8 +32,7 @@ every_wire = pytest.mark.parametrize(("route", "model"), MODELS)
 @pytest.fixture(scope="module")
 def dataset(tmp_path_factory):
     folder = tmp_path_factory.mktemp("agent")
-    dev = [("dev", clerkbench.generate(task, "easy", "dev")) for task in AGENT_TASK_NAMES]
-    write_dataset(folder, "agent", "generated", [*dev, *(("test", episode) for episode in EPISODES)], "agent")
+    write_dataset(folder, "agent", "generated", [("test", episode) for episode in EPISODES], "agent")
     return folder
 
 
@@ -81,19 +82,15 @@ def test_the_reference_scores_1_while_a_quarter_of_the_calls_fail(bench, route, 
         assert results(last) == wanted
 
 
-@every_wire
+@pytest.mark.parametrize(("route", "model"), [pair for pair in MODELS if pair[0] != "ollama_chat"])
 def test_a_history_without_its_signed_reasoning_is_refused(bench, route, model, monkeypatch):
-    if route == "ollama_chat":
-        pytest.skip("Ollama signs nothing.")
-    add = Replay.add
+    after = Call.after
 
-    def rebuilt(replay, message):
-        calls = [
-            {"id": call["id"][:16], "type": "function", "function": call["function"]} for call in message["tool_calls"]
-        ]
-        add(replay, {"role": "assistant", "content": None, "tool_calls": calls})
+    def rebuilt(call, entry_id, message, at):
+        calls = [{"id": made["id"][:16], "function": made["function"]} for made in message["tool_calls"]]
+        return after(call, entry_id, {"role": "assistant", "content": None, "tool_calls": calls}, at)
 
-    monkeypatch.setattr(Replay, "add", rebuilt)
+    monkeypatch.setattr(Call, "after", rebuilt)
     bench.run(route, model, limit=1)
     assert "must be passed back unchanged" in bench.written()
 
@@ -147,9 +144,8 @@ def test_claude_is_marked_where_the_shared_prefix_the_last_request_and_this_one_
     assert len(bench.requests) > 2
     for turn, request in enumerate(bench.requests):
         ends = [message["content"][-1] for message in request.body["messages"]]
-        assert [place for place, end in enumerate(ends) if "cache_control" in end] == [2 * turn - 2, 2 * turn][
-            not turn :
-        ]
+        marked = [number for number, end in enumerate(ends) if "cache_control" in end]
+        assert marked == ([2 * turn - 2, 2 * turn] if turn else [0])
         assert "cache_control" in request.body["system"][0]
 
 
@@ -230,7 +226,8 @@ def test_a_server_that_loses_tools_stops_the_run_and_a_mended_one_finishes_it(be
     assert bench.score(route, label="a") == 1
 
 
-def test_baselines_store_their_turns_once(dataset, tmp_path):
+def test_baselines_store_their_turns_once(dataset, tmp_path, monkeypatch):
+    monkeypatch.setattr(Dataset, "dev_episodes", lambda _, task, level: [clerkbench.generate(task, level, "other")])
     for _ in range(2):
         scores = clerkbench.run(dataset=dataset, out=tmp_path).set_index("model").score
         assert scores["baseline/oracle"] == 1 > scores.drop("baseline/oracle").max(skipna=False)

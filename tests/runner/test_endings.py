@@ -69,12 +69,8 @@ def test_geminis_malformed_call_is_the_models_failure(bench, text):
     assert [reply.input_tokens for reply in bench.replies()] == [request.tokens for request in bench.requests]
 
 
-def test_a_refusal_on_the_responses_api_is_refused(bench, monkeypatch):
-    monkeypatch.setattr(fake_provider.openai, "read", lambda path, body: (body["model"], [], []))
-    message = {"type": "message", "id": "m", "role": "assistant", "content": [{"type": "refusal", "refusal": "No."}]}
-    response = {"id": "r", "object": "response", "created_at": 1, "model": "gpt-5", "status": "completed"}
-    usage = {"input_tokens": 900, "output_tokens": 2, "total_tokens": 902}
-    bench.script(lambda request: json_body(response | {"output": [message], "usage": usage}))
+def test_a_refusal_on_the_responses_api_is_refused(bench):
+    bench.script(lambda request: Say(refusal="No."))
     bench.run("openai", "openai/responses/gpt-5", limit=1)
     assert bench.requests[0].path == "/v1/responses"
     assert [(reply.ending, reply.text) for reply in bench.replies()] == [("refused", "No.")]

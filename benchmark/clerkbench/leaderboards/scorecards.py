@@ -20,7 +20,9 @@ from clerkbench.leaderboards.statistics import Floats
 from clerkbench.leaderboards.text import clipped, shown_value
 
 MODEL_FAILURES = ("unparseable", "truncated", "refused", "context_exceeded")  # These score 0.
+OUT_OF_TURNS = "out_of_turns"  # An agent went past its limit of calls. What it had done is graded.
 UNSCORED = ("provider_error", "grader_error")
+RATED_OUTCOMES = (*MODEL_FAILURES, OUT_OF_TURNS, *UNSCORED)
 
 REPLY_COLUMNS = {
     "episode_id": "str",
@@ -76,6 +78,8 @@ def grade_reply(episode: Episode, reply: Try) -> GradedReply:
         graded = grade(episode, reply.to_grade)
     except Exception as error:  # Our bug: it must cost the model nothing, and the user no other result.
         return GradedReply("grader_error", error=f"{type(error).__name__}: {error}")
+    if graded.out_of_turns:
+        return GradedReply(OUT_OF_TURNS, graded)
     return GradedReply("graded" if graded.parsed else "unparseable", graded)
 
 

@@ -10,7 +10,7 @@ from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.decision import decision_in_words
-from clerkbench.leaderboards.scorecards import MODEL_FAILURES
+from clerkbench.leaderboards.scorecards import MODEL_FAILURES, OUT_OF_TURNS
 from clerkbench.leaderboards.text import markdown_text, percent, score_text
 
 WORTH_A_REMARK = 0.01  # The share of replies that held no answer.
@@ -47,7 +47,7 @@ def remarks(board: Board) -> Iterator[str]:
     for row in board.in_brief.rows:
         if row["note"]:
             yield f"! {row['model']}: {row['note']}"
-        rates = {outcome: row[f"{outcome}_rate"] for outcome in MODEL_FAILURES}
+        rates = {outcome: row[f"{outcome}_rate"] for outcome in (*MODEL_FAILURES, OUT_OF_TURNS)}
         failures = [f"{percent(rate)} {outcome}" for outcome, rate in rates.items() if rate]
         if sum(rates.values()) >= WORTH_A_REMARK and row["kind"] == "model":
             yield f"{row['model']}: {', '.join(failures)}."

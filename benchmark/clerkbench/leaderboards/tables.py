@@ -12,7 +12,7 @@ from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.terminal import count
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.scope import Scope
-from clerkbench.leaderboards.scorecards import MODEL_FAILURES, REPLY_COLUMNS, REPLY_DECIMALS, UNSCORED, Scorecard
+from clerkbench.leaderboards.scorecards import RATED_OUTCOMES, REPLY_COLUMNS, REPLY_DECIMALS, Scorecard
 from clerkbench.leaderboards.statistics import ALPHA, Floats, Integers, Interval, holm, pass_every_try
 from clerkbench.leaderboards.text import one_line, score_text
 from clerkbench.tasks import get_task
@@ -107,10 +107,7 @@ def _outcomes(scorecard: Scorecard) -> dict[str, Any]:
         "coverage": scorecard.coverage if scorecard.complete else min(scorecard.coverage, 0.999999),
         "worst_case": np.nan if scorecard.complete else bounds[0],
         "best_case": np.nan if scorecard.complete else bounds[1],
-        **{
-            f"{outcome}_rate": counts.get(outcome, 0) / scorecard.scores.size
-            for outcome in (*MODEL_FAILURES, *UNSCORED)
-        },
+        **{f"{outcome}_rate": counts.get(outcome, 0) / scorecard.scores.size for outcome in RATED_OUTCOMES},
         **{f"{flag}_rate": scorecard.replies[flag].sum() / scorecard.scores.size for flag in ("bare_json", "redone")},
     }
 

@@ -12,7 +12,7 @@ from clerkbench.leaderboards import text
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.report import charts
 from clerkbench.leaderboards.report.failures import failure_list
-from clerkbench.leaderboards.scorecards import MODEL_FAILURES, UNSCORED
+from clerkbench.leaderboards.scorecards import RATED_OUTCOMES
 from clerkbench.leaderboards.summary import RANK_RULE, left_out_remark
 
 
@@ -42,7 +42,7 @@ def report_page(board: Board, include_private: bool = False) -> bytes:
         rank_rule=RANK_RULE,
         left_out=left_out_remark(board),
         grader=grader_version(task for task, _ in board.scope.cell_names),
-        outcomes=(*MODEL_FAILURES, *UNSCORED),
+        outcomes=RATED_OUTCOMES,
         heat=charts.heat_map(board),
         costs=charts.cost_chart(rows),
         sizes=charts.size_charts(board),
