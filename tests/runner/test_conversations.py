@@ -87,7 +87,9 @@ def test_a_history_without_its_signed_reasoning_is_refused(bench, route, model, 
     after = Call.after
 
     def rebuilt(call, entry_id, message, at):
-        calls = [{"id": made["id"][:16], "function": made["function"]} for made in message["tool_calls"]]
+        calls = [
+            {"id": made["id"][:16], "type": "function", "function": made["function"]} for made in message["tool_calls"]
+        ]
         return after(call, entry_id, {"role": "assistant", "content": None, "tool_calls": calls}, at)
 
     monkeypatch.setattr(Call, "after", rebuilt)
