@@ -148,3 +148,13 @@ def test_after_a_key_is_mended_the_same_run_makes_no_call_and_gives_the_new_scor
             scores.append(board.query("kind == 'model'").score.item())
             calls.append(len(provider.requests))
         assert scores == [0.75, 1] and calls[1] == calls[0] >= 2
+
+
+def test_no_name_tag_or_value_reaches_the_card_or_a_published_folder(imported, command, tmp_path):
+    (tmp_path / "Quokka.txt").write_text("Quokka Ltd")
+    imported("file,vendor,site\nQuokka.txt,Quokka Ltd,Quokka Bay\n", out="own", tags=["site"])
+    clerkbench.run(["baseline/oracle"], dataset=tmp_path / "own", out=tmp_path / "results")
+    assert command("clerkbench", "leaderboard", "--publish", "shared").returncode == 0
+    shared = [tmp_path / "own/README.md", *(path for path in (tmp_path / "shared").rglob("*") if path.is_file())]
+    assert [path.name for path in shared if b"Quokka" in path.read_bytes()] == []
+    assert "site:Quokka Bay" in (tmp_path / "results/by_tag.csv").read_text()

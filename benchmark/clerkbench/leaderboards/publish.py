@@ -29,6 +29,8 @@ def publish(board: Board, folder: Path) -> None:
         files = board_files(make_board(Journal(Path(scratch), dataset), scope))
         if dataset.manifest.private:
             del files["episodes.csv"]  # Replies quote their episodes, and even an id may name a customer.
+            if dataset.manifest.origin == "imported":
+                del files["by_tag.csv"]  # A tag is a cell of its owner's table.
         else:
             files[f"{runs_folder(Path()).name}/{name}"] = journal.read_bytes()
     if _shared_source(dataset) == "dataset" and not dataset.manifest.private:
@@ -36,7 +38,7 @@ def publish(board: Board, folder: Path) -> None:
     write_files(folder, files)
     with writing_to(folder):
         for stale in {
-            *(folder / name for name in ("episodes.csv", *OCCASIONAL_FILES)),
+            *(folder / name for name in ("episodes.csv", "by_tag.csv", *OCCASIONAL_FILES)),
             *(file.path for file in journal_files(folder)),
         }:
             if stale.relative_to(folder).as_posix() not in files:
