@@ -61,8 +61,12 @@ class _StoredImage:
     def __call__(self) -> bytes:
         try:
             footer = _footer(self.path, self.path.stat().st_mtime_ns)
-            with pq.ParquetFile(self.path, metadata=footer) as file:
-                images = file.read_row_group(self.group, [IMAGES], use_threads=False)[IMAGES]
+            # Arrow's own allocator would hold on to some 80 MB after buffers of this size.
+            reader = pq.ParquetReader(pa.system_memory_pool())
+            with pa.OSFile(str(self.path), memory_pool=pa.system_memory_pool()) as file:
+                reader.open(file, metadata=footer)
+                column = [path[0] for path in reader.column_paths].index(IMAGES)
+                images = reader.read_row_group(self.group, [column], use_threads=False)[IMAGES]
             data: bytes = images[self.row][self.index]["bytes"].as_py()
             if sha256(data).hexdigest() == self.sha256:
                 return data
