@@ -95,3 +95,17 @@ def test_a_changed_download_and_wrong_addresses_are_refused(online, hub, tmp_pat
     }.items():
         result = online("clerkbench", "dataset", "export", "copy", "--dataset", address)
         assert (result.returncode, message in result.stderr) == (2, True), result.stderr
+
+
+def test_one_repository_holds_every_track_also_after_the_text_track_alone(online, hub):
+    def pushed(*flags):
+        return online("clerkbench", "dataset", "push", "org/bench", *flags).stdout.strip()
+
+    assert pushed("--track", "text") == "hf://org/bench@v1"
+    assert pushed() == "hf://org/bench@v1-scan-v1-agent-v1"
+    files = hub.repositories["org/bench"].files
+    assert ("page.jpg" in files, "eval.yaml" in files) == (True, False)
+    run = online("run-benchmark", "--dataset", "hf://org/bench", "--task", "payables_desk", "--limit", "3")
+    assert "clerkbench-agent-v1" in run.stdout, run.stderr
+    hub.stop()
+    assert "clerkbench-agent-v1" in online("clerkbench", "leaderboard").stdout

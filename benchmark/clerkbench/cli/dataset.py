@@ -73,10 +73,11 @@ def verify(
 def export(
     folder: Annotated[Path, Argument(metavar="DIR")], dataset: DatasetSource = None, track: Track = None
 ) -> None:
-    """Write a Hugging Face dataset folder: Parquet files, a manifest and a card."""
-    from clerkbench.dataset.loading import open_dataset
+    """Write a Hugging Face dataset folder: Parquet files, a manifest and a card. By default it has every track."""
+    from clerkbench.dataset import exporting
 
-    _describe(open_dataset(dataset, track).copy_to(folder), folder)
+    for manifest in exporting.export(exporting.datasets_to_share(dataset, track), folder):
+        _describe(manifest, folder)
 
 
 @dataset_app.command()
@@ -88,12 +89,15 @@ def push(
     make_private_data_public: Annotated[
         bool, Option("--make-private-data-public", help="Let an imported or secret dataset go to a public repository.")
     ] = False,
+    eval_yaml: Annotated[
+        bool, Option("--eval-yaml", help="Also upload eval.yaml, which the Hub takes only from listed frameworks.")
+    ] = False,
 ) -> None:
-    """Upload a dataset to the Hub and tag its version."""
-    from clerkbench.dataset.loading import open_dataset
+    """Upload a dataset to the Hub and tag its version. By default that is every track's release."""
+    from clerkbench.dataset.exporting import datasets_to_share
     from clerkbench.dataset.upload import upload
 
-    typer.echo(upload(open_dataset(dataset, track), repository, private, make_private_data_public))
+    typer.echo(upload(datasets_to_share(dataset, track), repository, private, make_private_data_public, eval_yaml))
 
 
 @dataset_app.command()

@@ -1,19 +1,21 @@
 """The README that makes a folder a Hugging Face dataset."""
 
 from collections import Counter
+from collections.abc import Sequence
 from importlib.resources import files
 from typing import Any
 
 import yaml
 from jinja2 import StrictUndefined, Template
 
-from clerkbench.dataset.manifest import DatasetPart, Manifest
+from clerkbench.dataset.manifest import DEFAULT_TRACK, DatasetPart, Manifest
 from clerkbench.tasks import get_task
 
+SAMPLE_PAGE = "page.jpg"
 _SIZE_CATEGORIES = ["n<1K", "1K<n<10K", "10K<n<100K", "100K<n<1M", "1M<n<10M"]
 
 
-def dataset_card(manifest: Manifest, canary: str) -> str:
+def dataset_card(manifest: Manifest, canary: str, beside: Sequence[Manifest] = ()) -> str:
     counts: Counter[tuple[str, str]] = Counter()
     for part in manifest.parts:
         counts[part.task, part.split] += part.episodes
@@ -21,12 +23,16 @@ def dataset_card(manifest: Manifest, canary: str) -> str:
     body = Template(source, undefined=StrictUndefined, trim_blocks=True).render(
         manifest=manifest,
         canary=canary,
+        beside={other.track: other for other in beside},
+        sample_page=SAMPLE_PAGE,
         with_images=_has_images(manifest),
         counts=counts,
         tasks=[get_task(name) for name in dict.fromkeys(task for task, _ in counts)],
         splits=list(dict.fromkeys(split for _, split in counts)),
     )
-    return f"---\n{yaml.safe_dump(_front_matter(manifest, counts.total()), sort_keys=False)}---\n\n{body}\n"
+    front_matter = _front_matter(manifest, counts.total())
+    front_matter["configs"] += [_config(other.track, other.parts, f"{other.track}/") for other in beside]
+    return f"---\n{yaml.safe_dump(front_matter, sort_keys=False)}---\n\n{body}\n"
 
 
 def _has_images(manifest: Manifest) -> bool:
@@ -36,6 +42,8 @@ def _has_images(manifest: Manifest) -> bool:
 
 def _front_matter(manifest: Manifest, episodes: int) -> dict[str, Any]:
     configs: dict[str, list[DatasetPart]] = {"all": manifest.parts}
+    if manifest.track != DEFAULT_TRACK:
+        configs[manifest.track] = manifest.parts  # Its name where all tracks share a repository.
     for column in ("task", "difficulty"):
         for part in manifest.parts:
             configs.setdefault(getattr(part, column), []).append(part)
@@ -51,9 +59,9 @@ def _front_matter(manifest: Manifest, episodes: int) -> dict[str, Any]:
     }
 
 
-def _config(name: str, parts: list[DatasetPart]) -> dict[str, Any]:
+def _config(name: str, parts: list[DatasetPart], folder: str = "") -> dict[str, Any]:
     paths: dict[str, list[str]] = {}
     for part in parts:
-        paths.setdefault(part.split, []).append(part.path)
+        paths.setdefault(part.split, []).append(folder + part.path)
     data_files = [{"split": split, "path": path} for split, path in paths.items()]
     return {"config_name": name, **({"default": True} if name == "all" else {}), "data_files": data_files}

@@ -10,26 +10,30 @@ from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HfHubHTTPError, HFValidationError, RepositoryNotFoundError, RevisionNotFoundError
 
 from clerkbench.core.errors import InputError
-from clerkbench.dataset.manifest import MANIFEST, UnreachableError, read_manifest
+from clerkbench.dataset.manifest import DEFAULT_TRACK, MANIFEST, UnreachableError, read_manifest
 
-_ADDRESS = re.compile(r"hf://(?:datasets/)?(?P<repository>[^/@]+/[^/@]+)/?(?:@(?P<revision>.+))?")
+_ADDRESS = re.compile(r"hf://(?:datasets/)?(?P<repository>[^/@]+/[^/@]+)(?:/(?P<track>\w+))?/?(?:@(?P<revision>.+))?")
 
 
-def download(address: str) -> tuple[str, Path]:
-    """The address pinned to its commit, and the cached folder. With no network, the cache answers."""
+def download(address: str, track: str | None = None) -> tuple[str, Path]:
+    """The address pinned to its commit and track, and the cached folder. With no network, the cache answers."""
     match = _ADDRESS.fullmatch(address)
     if not match:
         raise UnreachableError(f"Write a Hub dataset as hf://org/name@revision, not {address}.")
-    repository, revision = match.groups()
+    repository, revision = match["repository"], match["revision"]
+    below = f"{match['track'] or track}/" if match["track"] or track not in (None, DEFAULT_TRACK) else ""
     with hub_errors(repository):
         # The manifest comes first, so that naming somebody else's huge dataset downloads none of it.
-        folder = snapshot(repository, revision, [MANIFEST])
+        root = snapshot(repository, revision, [MANIFEST, below + MANIFEST])
+        if not (match["track"] or (root / below / MANIFEST).is_file()):
+            below = ""  # The repository may hold that track alone.
+        folder = root / below
         if not (folder / MANIFEST).is_file():
-            raise InputError(f"{address} is not a ClerkBench dataset: it has no {MANIFEST}.")
-        missing = [part.path for part in read_manifest(folder).parts if not (folder / part.path).is_file()]
+            raise InputError(f"{address} is not a ClerkBench dataset: it has no {below}{MANIFEST}.")
+        missing = [below + part.path for part in read_manifest(folder).parts if not (folder / part.path).is_file()]
         if missing:
-            snapshot(repository, folder.name, missing)
-    return f"hf://{repository}@{folder.name}", folder
+            snapshot(repository, root.name, missing)
+    return f"hf://{repository}/{below}".rstrip("/") + f"@{root.name}", folder
 
 
 def snapshot(repository: str, revision: str | None, files: list[str]) -> Path:

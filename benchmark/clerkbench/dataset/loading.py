@@ -7,7 +7,7 @@ from pathlib import Path
 from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.core.paths import expand_home
-from clerkbench.dataset.manifest import DatasetPart, Manifest, UnreachableError, read_manifest
+from clerkbench.dataset.manifest import MANIFEST, DatasetPart, Manifest, UnreachableError, read_manifest
 from clerkbench.dataset.parquet import read_part
 from clerkbench.dataset.releases import (
     Release,
@@ -102,7 +102,7 @@ def open_dataset(source: str | Path | None = None, track: str | None = None, tas
     if source is None:
         return _open_shipped(current_release(track, task))
     wanted = None if track is None else choose_track(track)
-    dataset = _open_source(str(source))
+    dataset = _open_source(str(source), wanted or _implied_track(task))
     if wanted not in (None, dataset.track):
         raise UnreachableError(f"{source} is on the {dataset.track} track, not {wanted}. A dataset needs no --track.")
     return dataset
@@ -120,13 +120,20 @@ def _open_shipped(release: Release) -> Dataset:
     return Dataset(None, release.path, read_manifest(release.path))
 
 
-def _open_source(source: str) -> Dataset:
+def _implied_track(task: Names) -> str | None:
+    return choose_track(task=task) if task else None
+
+
+def _open_source(source: str, track: str | None) -> Dataset:
+    """A folder or repository that holds several tracks has each further one in a folder of that name."""
     if source.startswith("hf:"):
         from clerkbench.dataset.hub import download
 
-        pinned, folder = download(source)
+        pinned, folder = download(source, track)
         return Dataset(pinned, folder, read_manifest(folder))
     folder = expand_home(source).resolve()
+    if track and (folder / track / MANIFEST).is_file():
+        folder /= track
     if folder.is_dir():
         return Dataset(str(folder), folder, read_manifest(folder))
     if release := release_named(source):

@@ -1,6 +1,6 @@
 """Writing a dataset folder: nothing in it changes until every episode is made, and nothing foreign is replaced."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from hashlib import sha256
 from itertools import chain, groupby
 from pathlib import Path
@@ -26,7 +26,10 @@ from clerkbench.dataset.parquet import CANARY, file_hash, needs_page_columns, te
 Rows = Iterable[tuple[str, Episode]]  # (split, episode), with those of one split, task and difficulty together.
 
 
-def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows, track: str = DEFAULT_TRACK) -> Manifest:
+def write_dataset(
+    folder: Path, name: str, origin: Origin, episodes: Rows, track: str = DEFAULT_TRACK, beside: Sequence[Manifest] = ()
+) -> Manifest:
+    """`beside` are other tracks' datasets, in folders below this one, which its card offers as configs."""
     folder = expand_home(folder)
     try:
         previous = _previous_dataset(folder, origin)
@@ -34,7 +37,7 @@ def write_dataset(folder: Path, name: str, origin: Origin, episodes: Rows, track
         _refuse_foreign(folder, [CARD], ours)
         folder.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=folder, prefix=".unfinished-") as staging:
-            manifest = _stage(Path(staging), name, origin, track, episodes)
+            manifest = _stage(Path(staging), name, origin, track, episodes, beside)
             if previous and previous.digest != manifest.digest:
                 _refuse_to_lose(folder, previous, name)
             # The manifest goes first: after a crash it still names every file that a second try must replace.
@@ -84,7 +87,7 @@ def _refuse_foreign(folder: Path, files: Iterable[str], ours: set[str]) -> None:
             raise InputError(f"{folder / file} is not as ClerkBench wrote it, so it stays. Choose another folder.")
 
 
-def _stage(folder: Path, name: str, origin: Origin, track: str, episodes: Rows) -> Manifest:
+def _stage(folder: Path, name: str, origin: Origin, track: str, episodes: Rows, beside: Sequence[Manifest]) -> Manifest:
     canary = "" if origin == "generated" else CANARY  # Generated episodes are meant for training.
     if track == DEFAULT_TRACK:
         version, parts = _write_in_oldest_format(folder, episodes, canary)
@@ -92,7 +95,7 @@ def _stage(folder: Path, name: str, origin: Origin, track: str, episodes: Rows) 
         version, parts = PAGES_FORMAT, _write_parts(folder, episodes, canary, with_pages=True)
     manifest = Manifest(format=version, name=name, origin=origin, track=track, parts=parts)
     manifest.digest = manifest.contents_digest()
-    card = dataset_card(manifest, canary).encode()
+    card = dataset_card(manifest, canary, beside).encode()
     manifest.card_sha256 = sha256(card).hexdigest()
     (folder / CARD).write_bytes(card)
     (folder / MANIFEST).write_bytes(manifest.to_json().encode())

@@ -13,6 +13,7 @@ import numpy as np
 import yaml
 
 from clerkbench.core.errors import InputError
+from clerkbench.dataset.exporting import subset_id
 from clerkbench.episodes.grade import grader_version
 from clerkbench.journal.records import Entry, Metric
 from clerkbench.leaderboards.board import Board
@@ -64,7 +65,7 @@ def _results(scorecard: Scorecard) -> Iterator[Result]:
     partial += [f"limit{selection.limit}"] if selection.limit else []
     for tasks, tiers in subsets:
         inside = [e.task in (tasks or [e.task]) and e.difficulty in (tiers or [e.difficulty]) for e in scope.episodes]
-        subset = "-".join([*([*tasks, *tiers] or ["all"]), *partial])
+        subset = "-".join([subset_id(scope.dataset.track, [*tasks, *tiers]), *partial])
         for metric, values in zip(get_args(Metric), episode_means([scorecard]), strict=True):
             estimate = scope.design(metric, np.array(inside)).estimate(values[:, inside])
             yield Result(subset, metric, sum(inside), *(round(round(float(figure[0]), 12), 6) for figure in estimate))
@@ -75,7 +76,11 @@ def hub_results(board: Board, repository: str) -> dict[str, bytes]:
     if not re.fullmatch(r"[\w.-]+/[\w.-]+", repository):
         raise InputError(f"Give --hub-results the dataset's name on the Hub, as org/name, not {repository!r}.")
     source, _, revision = (board.scope.dataset.source or "").partition("@")
-    pinned = {"revision": revision} if source == f"hf://{repository}" else {}
+    pinned = (
+        {"revision": revision}
+        if source in (f"hf://{repository}", f"hf://{repository}/{board.scope.dataset.track}")
+        else {}
+    )
     files = {}
     for name, entry, results, replied, _ in _models(board):
         settings = "; ".join(f"{key} {value}" for key, value in _settings(board, entry).items())
