@@ -2,13 +2,14 @@
 
 import json
 import socket
+from collections.abc import AsyncIterator
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
 from yarl import URL
 
-from clerkbench.core.messages import Request
+from clerkbench.core.messages import Request, pages_in
 from clerkbench.providers.completion import Completion, read_completion
 from clerkbench.providers.errors import CallError, failure
 from clerkbench.providers.model import Model, is_loopback
@@ -36,9 +37,9 @@ class DirectTransport:
         )
 
     async def complete(self, request: Request, repeat: int = 0) -> Completion:
-        body = for_repeat(self._fields, repeat) | request_body(request)
+        body = _as_posted(for_repeat(self._fields, repeat) | request_body(request), bool(pages_in(request.messages)))
         try:
-            async with self._session.post(self._url, json=body, allow_redirects=False) as response:
+            async with self._session.post(self._url, allow_redirects=False, **body) as response:
                 text = await _read(response)
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise CallError("unreachable", str(getattr(error, "os_error", "no answer"))) from None
@@ -50,6 +51,18 @@ class DirectTransport:
 
     async def aclose(self) -> None:
         await self._session.close()
+
+
+def _as_posted(body: dict[str, Any], has_pages: bool) -> dict[str, Any]:
+    """Pages are let go once they are sent: hundreds of calls may be waiting for their replies."""
+    if not has_pages:
+        return {"json": body}
+
+    async def once(data: bytes) -> AsyncIterator[bytes]:
+        yield data
+
+    data = json.dumps(body).encode()
+    return {"data": once(data), "headers": {"Content-Type": "application/json", "Content-Length": str(len(data))}}
 
 
 def _kept_alive(address: aiohttp.AddrInfoType) -> socket.socket:
