@@ -20,8 +20,10 @@ def show(
     dataset: BoardDataset = None,
 ) -> None:
     """Print an episode's prompt, right answer, replies and mistakes."""
+    from clerkbench.core.jsontext import to_json
     from clerkbench.core.messages import text_of
     from clerkbench.episodes.render import render
+    from clerkbench.episodes.schema import schema
     from clerkbench.journal.standing import Journal
     from clerkbench.leaderboards.episode_view import SentPrompts, attempts, find_episode
     from clerkbench.leaderboards.scope import board_dataset
@@ -29,16 +31,18 @@ def show(
     source = board_dataset(out, dataset, track)
     episode = find_episode(source, episode_id.strip())
     found = list(attempts(Journal(out, source), source, episode, model))
-    alike = len({attempt.entry.prompts for attempt in found}) == 1
-    messages, warning = SentPrompts().sent(found[0].entry, episode) if alike else (render(episode), "")
+    alike = len({(attempt.entry.prompts, attempt.entry.shots) for attempt in found}) == 1
+    messages, warning = SentPrompts(source).sent(found[0].entry, episode) if alike else (render(episode), "")
     if found and not alike:
-        warning = "This is the dataset's prompt. For an entry with its own templates, give --model."
+        warning = "This is the dataset's prompt. For an entry with shots or its own templates, give --model."
     echo(f"{episode.id} ({source.manifest.label})", "bold")
     echo(" ".join(episode.tags), "dim")
     if warning:
         echo(warning, "yellow")
     for message in messages:
         _section(f"Prompt ({message['role']})", text_of(message))
+    if any(attempt.entry.json_schema for attempt in found):
+        _section("JSON schema", to_json(schema(episode)))
     _section("Right answer", episode.answer)
     for attempt in found:
         _print_attempt(attempt)

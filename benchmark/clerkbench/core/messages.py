@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, NotRequired, TypedDict
 
+from clerkbench.core.schemas import Schema
+
 
 @dataclass(frozen=True, slots=True)
 class Page:
@@ -68,6 +70,7 @@ class Request(NamedTuple):
 
     messages: list[Message]
     tools: list[Tool]
+    schema: Schema | None = None  # The server is to hold the reply to it.
 
 
 def text_of(message: Message) -> str:

@@ -11,7 +11,9 @@ def request_digest(request: Request) -> str:
     if _is_text_prompt(request):
         texts = [text_of(message).encode() for message in request.messages]
         return sha256(b"".join(b"%d:%b" % (len(text), text) for text in texts)).hexdigest()
-    sent = {"messages": request.messages, "tools": request.tools}
+    sent: dict[str, object] = {"messages": request.messages, "tools": request.tools}
+    if request.schema:
+        sent["schema"] = request.schema
     return sha256(json.dumps(sent, sort_keys=True, default=lambda page: page.sha256).encode()).hexdigest()
 
 
@@ -19,7 +21,7 @@ def _is_text_prompt(request: Request) -> bool:
     """Whether its texts alone say all about it, as with every request of format 1."""
     roles = [message["role"] for message in request.messages]
     only_text = all(isinstance(message["content"], str) for message in request.messages)
-    return only_text and not request.tools and roles in (["user"], ["system", "user"])
+    return only_text and not (request.tools or request.schema) and roles in (["user"], ["system", "user"])
 
 
 def request_key(entry_id: str, repeat: int, digest: str) -> str:

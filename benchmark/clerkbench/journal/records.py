@@ -7,6 +7,7 @@ from typing import Any, Literal, cast
 from pydantic import BaseModel
 
 from clerkbench.core.messages import Message
+from clerkbench.core.terminal import count
 from clerkbench.dataset.selection import Selection
 
 FORMAT = 2  # Adds conversations, which a reader of format 1 would take for replies of one turn.
@@ -18,7 +19,7 @@ Ending = Literal["complete", "truncated", "refused", "context_exceeded", "provid
 class Entry(BaseModel):
     """One row of a board. It never holds a key."""
 
-    id: str  # Hashes the model, its label or else its endpoint, the parameters and the prompts.
+    id: str  # Hashes the model, its label or else its endpoint, the parameters and how it is prompted.
     model: str  # As given: "openai/gpt-4o-mini".
     name: str  # The display name, with "@label" if there is one.
     kind: Literal["model", "baseline"] = "model"
@@ -27,6 +28,8 @@ class Entry(BaseModel):
     params: dict[str, Any] = {}
     prompts: str | None = None  # The digest of the user's own templates.
     prompts_folder: str | None = None
+    shots: int = 0
+    json_schema: bool = False
     repeats: int = 1
     request_version: int = 1  # 2 where 0.1.0 would have sent other requests for the same settings.
     measurement: str = ""  # Tells apart the fresh measurements of an unlabelled custom endpoint.
@@ -36,6 +39,16 @@ class Entry(BaseModel):
     def may_change(self) -> bool:
         """Other weights may stand behind the same name tomorrow."""
         return self.endpoint is not None and self.label is None
+
+    @property
+    def aids(self) -> list[str]:
+        """What the model gets beyond the prompt, in words."""
+        return [*([count(self.shots, "shot")] if self.shots else []), *(["JSON schema"] if self.json_schema else [])]
+
+    @property
+    def prompting(self) -> str:
+        """Whose templates it has, and its aids."""
+        return ", ".join([self.prompts[:8] if self.prompts else "dataset", *self.aids])
 
 
 Metric = Literal["score", "pass_rate"]

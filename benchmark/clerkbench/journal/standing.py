@@ -11,6 +11,7 @@ from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.episodes.conversation import next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
+from clerkbench.episodes.schema import schema
 from clerkbench.journal.keys import request_digest, request_key, short_digest
 from clerkbench.journal.measurements import Measurement, sort_into_measurements
 from clerkbench.journal.reading import JournalFile, ReplyRef, Slot, journal_files, read_replies
@@ -35,8 +36,8 @@ class Journal:
         self.digest = dataset.manifest.digest
         self.all_files = journal_files(out)
         self.files = [file for file in self.all_files if made_on(file.run, dataset)]
-        self._dataset = dataset
-        self._episodes_by_digest: dict[str | None, dict[str, list[str]]] = {}
+        self.dataset = dataset
+        self._episodes_by_digest: dict[tuple[str | None, bool], dict[str, list[str]]] = {}
 
     @property
     def published(self) -> bool:
@@ -140,14 +141,16 @@ class Journal:
 
     def _requests(self, entry: Entry) -> dict[str, list[str]]:
         """Episode ids by the digest of what this entry would be sent. None are known if its templates are gone."""
-        if entry.prompts not in self._episodes_by_digest:
-            found = self._episodes_by_digest[entry.prompts] = {}
+        asked = entry.prompts, entry.json_schema  # An import has no shots.
+        if asked not in self._episodes_by_digest:
+            found = self._episodes_by_digest[asked] = {}
             with suppress(InputError):
                 own = OwnPrompts(entry.prompts_folder) if entry.prompts_folder else None
-                for _, episode in self._dataset.rows():
+                for _, episode in self.dataset.rows():
                     if request := next_request(episode, first_messages(episode, own)):
+                        request = request._replace(schema=schema(episode) if entry.json_schema else None)
                         found.setdefault(request_digest(request), []).append(episode.id)
-        return self._episodes_by_digest[entry.prompts]
+        return self._episodes_by_digest[asked]
 
 
 def _older_id(entry: Entry) -> str:

@@ -9,6 +9,7 @@ from clerkbench.core.episode import Episode
 from clerkbench.core.errors import InputError
 from clerkbench.core.messages import Message
 from clerkbench.dataset.loading import Dataset
+from clerkbench.dataset.shots import Shots
 from clerkbench.episodes.render import OwnPrompts, render
 from clerkbench.journal.records import Entry, Try
 from clerkbench.journal.standing import Journal
@@ -56,14 +57,18 @@ def attempts(journal: Journal, dataset: Dataset, episode: Episode, model: str | 
 class SentPrompts:
     """Prints an episode as an entry saw it."""
 
-    def __init__(self) -> None:
+    def __init__(self, dataset: Dataset) -> None:
+        self._shots = Shots(dataset)
         self._open = cache(OwnPrompts)
 
     def sent(self, entry: Entry, episode: Episode) -> tuple[list[Message], str]:
         """The messages, and a warning where they are not the ones that were sent."""
         if entry.prompts is None:
-            return render(episode), ""
+            return self._printed(entry, episode, None), ""
         with suppress(InputError):
             if entry.prompts_folder and (own := self._open(entry.prompts_folder)).digest == entry.prompts:
-                return render(episode, own), ""
-        return render(episode), TEMPLATES_GONE
+                return self._printed(entry, episode, own), ""
+        return self._printed(entry, episode, None), TEMPLATES_GONE
+
+    def _printed(self, entry: Entry, episode: Episode, own: OwnPrompts | None) -> list[Message]:
+        return self._shots.before(episode, render(episode, own), entry.shots, own)

@@ -102,7 +102,7 @@ def hub_results(board: Board, repository: str) -> dict[str, bytes]:
 def _settings(board: Board, entry: Entry) -> dict[str, str]:
     return {
         "dataset": board.scope.dataset.manifest.label,
-        "prompts": entry.prompts[:8] if entry.prompts else "dataset",
+        "prompts": entry.prompting,
         "grader": str(grader_version(task for task, _ in board.scope.cell_names)),
         "repeats": str(entry.repeats),
         "params": json.dumps(entry.params, sort_keys=True),

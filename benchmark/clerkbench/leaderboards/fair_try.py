@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from clerkbench.dataset.shots import Shots
 from clerkbench.journal.reading import Slot
 from clerkbench.journal.records import Entry, Try
 from clerkbench.journal.standing import Journal
@@ -17,7 +18,7 @@ MODELS_NAMED = 4
 class FairTryCheck:
     def __init__(self, journal: Journal, entry: Entry, scope: Scope) -> None:
         self._journal, self._entry, self._scope = journal, entry, scope
-        self._watcher = Watcher(entry)
+        self._watcher = Watcher(entry, Shots(scope.dataset))
         self._causes: set[str] = set()
 
     def watching(self, tries: Iterable[Try]) -> Iterator[Try]:

@@ -20,10 +20,10 @@ def named_entries(journal: Journal, selection: Selection | None = None) -> dict[
 
 
 def display_names(entries: Sequence[Entry]) -> dict[str, Entry]:
-    """Other prompts always add a suffix. Entries that would share a name also say what differs between them."""
-    groups: dict[tuple[str, str | None], list[Entry]] = {}
+    """Other prompts and aids always add a suffix. Entries that would share a name also say how they differ."""
+    groups: dict[tuple[str, str], list[Entry]] = {}
     for entry in entries:
-        groups.setdefault((one_line(entry.name), entry.prompts), []).append(entry)
+        groups.setdefault((one_line(entry.name), entry.prompting), []).append(entry)
     suffixes = {}
     for namesakes in groups.values():
         traits = {entry.id: _traits(entry) for entry in namesakes}
@@ -32,7 +32,7 @@ def display_names(entries: Sequence[Entry]) -> dict[str, Entry]:
         for entry in namesakes:
             prompts = [f"prompts {entry.prompts[:8]}"] if entry.prompts else []
             differences = [trait for trait in traits[entry.id] if shared[trait] < len(namesakes)]
-            suffixes[entry.id] = ", ".join(filter(None, [*prompts, *differences, dates.get(entry.id)]))
+            suffixes[entry.id] = ", ".join(filter(None, [*prompts, *entry.aids, *differences, dates.get(entry.id)]))
     named: dict[str, Entry] = {}
     for entry in entries:
         suffix = suffixes[entry.id]

@@ -130,7 +130,7 @@ def _provenance(scorecard: Scorecard) -> dict[str, Any]:
     return {
         "dataset": scorecard.scope.dataset.manifest.label,
         "selection": str(scorecard.scope.selection),
-        "prompts": entry.prompts[:8] if entry.prompts else "dataset",
+        "prompts": entry.prompting,
         "grader": grader_version(task for task, _ in scorecard.scope.cell_names),
         "model_id": one_line(entry.model),
         "params": json.dumps(entry.params, sort_keys=True),

@@ -34,6 +34,10 @@ class Model:
     def uses_litellm(self) -> bool:
         return self.route not in ("direct", "baseline")
 
+    @property
+    def is_claude(self) -> bool:
+        return self.route == "anthropic" or "claude" in self.entry.model.lower()
+
 
 def is_loopback(host: str | None) -> bool:
     return bool(re.fullmatch(r"localhost|127(\.\d+){3}|::1|0\.0\.0\.0", host or ""))

@@ -1,5 +1,6 @@
 """A model's parameters: what varies with the repeat, and whether they are sent as the user gave them."""
 
+import json
 from collections.abc import Iterator, Mapping
 from hashlib import sha256
 from typing import Any
@@ -9,7 +10,7 @@ _SEED_NAMES = ("seed", "random_seed")
 _EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 # These are not for the model, or hold a schema, which each provider words in its own way.
 _UNCHECKED = ("extra_headers", "metadata", "api_version", "vertex_project", "user", "rpm", "tpm", "response_format")
-_CONTENT = ("messages", "contents", "input", "system", "system_instruction", "tools")
+_CONTENT = ("messages", "contents", "input", "system", "system_instruction", "tools", "toolConfig")
 
 
 def numbers_in(params: Mapping[str, Any]) -> Iterator[tuple[str, float]]:
@@ -39,6 +40,12 @@ def for_repeat(params: dict[str, Any], repeat: int) -> dict[str, Any]:
             # Hashed, not added, or seeds 7 and 8 would share all tries but one.
             varied[name] = int.from_bytes(sha256(f"{seed} {repeat}".encode()).digest()[:4]) >> 1
     return varied
+
+
+def holds_schema(body: Mapping[str, Any]) -> bool:
+    """Whether a schema is among the body's settings, under whatever name, and not just in a tool or in the prompt."""
+    settings = {name: value for name, value in body.items() if name not in _CONTENT}
+    return "properties" in json.dumps(settings, default=str)
 
 
 def altered_parameter(params: Mapping[str, Any], body: Mapping[str, Any]) -> str | None:

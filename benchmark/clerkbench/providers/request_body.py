@@ -15,6 +15,9 @@ def request_body(request: Request) -> dict[str, Any]:
     body: dict[str, Any] = {"messages": list(_as_providers_accept(request.messages))}
     if request.tools:
         body["tools"] = request.tools
+    if request.schema:
+        named = {"name": "answer", "strict": True, "schema": request.schema}
+        body["response_format"] = {"type": "json_schema", "json_schema": named}
     return body
 
 

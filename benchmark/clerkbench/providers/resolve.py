@@ -52,6 +52,8 @@ def resolve_model(settings: ModelSettings, prompts: OwnPrompts | None, repeats: 
         return _baseline(settings, dataset)
 
     params = _checked(settings.params)
+    if settings.json_schema and "response_format" in params | params.get("extra_body", {}):
+        raise InputError("response_format cannot be set as a parameter: --json-schema decides that.")
     route, listed = _route(settings.model)
     given_bases = [params.pop("api_base", None), params.pop("base_url", None), settings.api_base]
     api_base = _endpoint(settings.model, route, next(filter(None, given_bases), None))
@@ -99,9 +101,14 @@ def _entry(
     prompts_digest = prompts.digest if prompts else None
     name = settings.name or settings.model
     version = request_version(settings.model, params, repeats)
-    identity = [settings.model, settings.label, address, params, prompts_digest]
+    identity: list[object] = [settings.model, settings.label, address, params, prompts_digest]
+    # These join only where they are set, so that no other entry's id moves.
+    if version != 1:
+        identity.append(version)
+    if settings.shots or settings.json_schema:
+        identity.append({"shots": settings.shots, "json_schema": settings.json_schema})
     return Entry(
-        id=_digest(identity if version == 1 else [*identity, version]),
+        id=_digest(identity),
         request_version=version,
         model=settings.model,
         name=f"{name}@{settings.label}" if settings.label else name,
@@ -110,6 +117,8 @@ def _entry(
         params=params,
         prompts=prompts_digest,
         prompts_folder=str(prompts.folder.resolve()) if prompts else None,
+        shots=settings.shots,
+        json_schema=settings.json_schema,
         repeats=repeats,
     )
 

@@ -26,6 +26,8 @@ class SharedSettings:
         None, "VAR", "The variable with the key. A custom endpoint gets no other.", **TEXT_LIMITS
     )
     label: str | None = option(None, "TEXT", "Names this measurement, so that its replies are reused.", **TEXT_LIMITS)
+    shots: int = option(0, "N", "Put N worked examples from dev first. A separate entry.", ge=0)
+    json_schema: bool = option(False, None, "Send each answer's JSON Schema as response_format. A separate entry.")
     concurrency: int | None = option(None, "N", "The most calls in flight per model. Default: adaptive.", ge=1)
     rpm: float | None = option(None, "N", "The most requests a minute per model.", gt=0)
     tpm: float | None = option(None, "N", "The most tokens a minute per model, in and out.", gt=0)

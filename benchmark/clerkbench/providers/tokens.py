@@ -27,6 +27,8 @@ def request_tokens(request: Request, model: str) -> Tokens:
     *earlier, last = (message_tokens(message, model) for message in request.messages)
     if request.tools:
         earlier.append(_text_tokens(json.dumps(request.tools, ensure_ascii=False), TOOLS_OVERHEAD))
+    if request.schema:  # Some providers show it to the model, and bill for that.
+        earlier.append(_text_tokens(json.dumps(request.schema, ensure_ascii=False), TOOLS_OVERHEAD)._replace(low=0))
     return total([*earlier, last])._replace(shared=sum(part.low for part in earlier))
 
 

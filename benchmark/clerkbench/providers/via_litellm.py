@@ -23,7 +23,7 @@ from clerkbench.providers.errors import CallError, UnfairError, failure
 from clerkbench.providers.guard import Guard
 from clerkbench.providers.litellm_wire import as_sent, despite_error, parse_wire
 from clerkbench.providers.model import Model
-from clerkbench.providers.parameters import CAP_NAMES, altered_parameter, for_repeat, numbers_in
+from clerkbench.providers.parameters import CAP_NAMES, altered_parameter, for_repeat, holds_schema, numbers_in
 from clerkbench.providers.request_body import request_body
 from clerkbench.providers.retirement import retirement_notice
 
@@ -85,6 +85,7 @@ class _Exchange:
     """One call, as it goes over the wire."""
 
     params: dict[str, Any]  # The user's, which the request must hold.
+    has_schema: bool
     response: object = None
 
 
@@ -100,10 +101,12 @@ class _WireTap(CustomLogger):  # type: ignore[misc]
 
     def log_pre_api_call(self, model: str, messages: Any, kwargs: Any) -> None:
         exchange = _exchange.get(None)  # None in a call that the user's own program makes.
-        if exchange and exchange.params:
+        if exchange and (exchange.params or exchange.has_schema):
             body = parse_wire(kwargs["additional_args"].get("complete_input_dict"))
             if body and (altered := altered_parameter(exchange.params, body)):
                 raise _NotSent(f"litellm {altered}, and the board would still show it. Change it or leave it out.")
+            if body and exchange.has_schema and not holds_schema(body):
+                raise _NotSent("litellm would not have the schema enforced for this model. Leave out --json-schema.")
 
     def log_post_api_call(self, kwargs: Any, response_obj: Any, start_time: Any, end_time: Any) -> None:
         if (exchange := _exchange.get(None)) and isinstance(response := kwargs.get("original_response"), str | dict):
@@ -119,7 +122,7 @@ _LOW_DEFAULT_CAP = ("anthropic", "bedrock", "groq")
 class LitellmTransport:
     def __init__(self, model: Model, timeout: float) -> None:
         litellm.drop_params = False
-        self._mark_prefix = model.route == "anthropic" or "claude" in model.entry.model.lower()
+        self._mark_prefix = model.is_claude
         self._params = model.params
         self._guard = Guard(model, model.api_key or litellm.get_llm_provider(model.entry.model)[2])
         listed = listed_facts(model.route, model.entry.model.removeprefix(f"{model.route}/").removeprefix("converse/"))
@@ -153,7 +156,7 @@ class LitellmTransport:
         arguments = for_repeat(self._arguments, repeat) | request_body(request)
         if self._mark_prefix:
             arguments["messages"] = marked_for_cache(arguments["messages"], grows=bool(request.tools))
-        _exchange.set(exchange := _Exchange(for_repeat(self._params, repeat)))
+        _exchange.set(exchange := _Exchange(for_repeat(self._params, repeat), bool(request.schema)))
         try:
             with self._guard.watching():
                 response = await litellm.acompletion(**deepcopy(arguments))  # It edits what it is given in place.

@@ -7,12 +7,17 @@ from clerkbench.core.terminal import agrees, at_terminal, dollars, say
 from clerkbench.runner.budget import CONSENT_FROM_USD, HOW_TO_AGREE
 from clerkbench.runner.estimate import estimate, summary
 from clerkbench.runner.plan import Plan
+from clerkbench.runner.prompting import refused_schemas
 
 
 def obstacles(plan: Plan) -> list[str]:
     """Why the calls cannot start."""
     models = [planned.model for planned in plan.entries if planned.calls]
     found = [f"{model.entry.name} needs a key: set {model.missing_key}." for model in models if model.missing_key]
+    for planned in plan.entries:
+        schemas = ((call.episode.task, call.request.schema) for call in planned.calls if call.request.schema)
+        if refusal := refused_schemas(planned.model, schemas):
+            found.append(refusal)
     if plan.options.max_cost is not None:
         found += [
             f"--max-cost needs a price for {model.entry.name}. Give it one in a config, in dollars per million "

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 from typing import cast, get_args
@@ -16,9 +16,11 @@ from clerkbench.core.messages import Message, Request, text_of
 from clerkbench.core.paths import expand_home
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Selection
+from clerkbench.dataset.shots import Shots
 from clerkbench.episodes.baselines import Player
 from clerkbench.episodes.conversation import Replay, next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
+from clerkbench.episodes.schema import schema
 from clerkbench.journal.earlier_runs import EarlierRuns, Elsewhere, Redo, replies_elsewhere
 from clerkbench.journal.keys import baseline_key, request_digest, request_key
 from clerkbench.journal.reading import ReplyRef, Slot, read_replies, read_try
@@ -29,13 +31,14 @@ from clerkbench.providers.fairness.watcher import Watcher
 from clerkbench.providers.model import Model
 from clerkbench.providers.resolve import resolve_model
 from clerkbench.runner.options import RunOptions
+from clerkbench.runner.prompting import check_prompting
 
 REDOABLE = ("unparseable", "truncated", "refused", "context_exceeded", "provider_error")
 
 
 @dataclass(frozen=True, slots=True)
 class FirstRequest:
-    """The request that opens an episode. It is made and hashed once, for all entries and repeats."""
+    """The request that opens an episode. It is made and hashed once, for all repeats and for entries that ask alike."""
 
     episode: Episode
     request: Request
@@ -95,6 +98,7 @@ class Plan:
     first_requests: tuple[FirstRequest, ...]
     entries: tuple[EntryPlan, ...]
     decision: Decision | None = None
+    own_prompts: OwnPrompts | None = None
 
 
 def make_plan(options: RunOptions) -> Plan:
@@ -110,6 +114,7 @@ def make_plan(options: RunOptions) -> Plan:
     dataset = open_dataset(options.dataset, options.track, options.task)
     selection = dataset.selection(options.task, options.difficulty, options.split, options.limit)
 
+    check_prompting(options.models, dataset)
     own = OwnPrompts(options.prompts) if options.prompts else None
     models = _distinct([resolve_model(settings, own, options.repeats, dataset) for settings in options.models])
     if shard and (unlabelled := [model.entry.name for model in models if model.entry.may_change]):
@@ -120,7 +125,8 @@ def make_plan(options: RunOptions) -> Plan:
 
     out = expand_home(options.out)
     redo = Redo(to_redo, datetime.now(UTC)) if to_redo else None
-    return replan(Plan(options, out, dataset, selection, shard, redo, first_requests, entries=()), models)
+    plan = Plan(options, out, dataset, selection, shard, redo, first_requests, entries=(), own_prompts=own)
+    return replan(plan, models)
 
 
 def replan(plan: Plan, models: Sequence[Model]) -> Plan:
@@ -129,7 +135,7 @@ def replan(plan: Plan, models: Sequence[Model]) -> Plan:
     earlier = EarlierRuns(journal, plan.selection, plan.shard)
     redo = earlier.redo(plan.redo, {model.entry.id for model in models}) if plan.redo else None
     models = [_with_measurement(model, earlier, redo) for model in models]
-    return replace(plan, redo=redo, entries=_plan_entries(journal, models, plan.first_requests, redo))
+    return replace(plan, redo=redo, entries=_plan_entries(journal, models, plan, redo))
 
 
 def first_request(episode: Episode, own: OwnPrompts | None = None) -> FirstRequest:
@@ -171,16 +177,28 @@ def _with_measurement(model: Model, earlier: EarlierRuns, redo: Redo | None) -> 
     return replace(model, entry=model.entry.model_copy(update={"measurement": measurement}))
 
 
-def _plan_entries(
-    journal: Journal, models: Sequence[Model], first_requests: Sequence[FirstRequest], redo: Redo | None
-) -> tuple[EntryPlan, ...]:
+def _with_aids(plan: Plan, shots: int, json_schema: bool) -> Sequence[FirstRequest]:
+    if not (shots or json_schema):
+        return plan.first_requests
+    examples, aided = Shots(plan.dataset), []
+    for first in plan.first_requests:
+        messages = examples.before(first.episode, first.request.messages, shots, plan.own_prompts)
+        request = Request(messages, first.request.tools, schema(first.episode) if json_schema else None)
+        aided.append(FirstRequest(first.episode, request, request_digest(request)))
+    return aided
+
+
+def _plan_entries(journal: Journal, models: Sequence[Model], plan: Plan, redo: Redo | None) -> tuple[EntryPlan, ...]:
+    first_requests, aided = plan.first_requests, cache(partial(_with_aids, plan))
     standing = journal.standing((model.entry for model in models), {first.episode.id for first in first_requests})
-    return tuple(
-        _plan_known_replies(model, model.known_reply, first_requests, standing[model.entry.id])
-        if model.known_reply
-        else _plan_calls(journal, model, first_requests, standing[model.entry.id], redo)
-        for model in models
-    )
+
+    def plan_entry(model: Model) -> EntryPlan:
+        entry = model.entry
+        if model.known_reply:
+            return _plan_known_replies(model, model.known_reply, first_requests, standing[entry.id])
+        return _plan_calls(journal, model, aided(entry.shots, entry.json_schema), standing[entry.id], redo)
+
+    return tuple(map(plan_entry, models))
 
 
 def _plan_calls(
@@ -222,7 +240,7 @@ def _judge_stored(
 ) -> tuple[Watcher, list[Reply]]:
     """Spoilt replies still stand where no one run saw enough of them, as with shards. Their withdrawals are given."""
     episodes = {first.episode.id: first.episode for first in first_requests}
-    watcher, now = Watcher(model.entry), datetime.now(UTC)
+    watcher, now = Watcher(model.entry, Shots(journal.dataset)), datetime.now(UTC)
     for stored in read_replies(standing.values()):
         watcher.see_try(stored, episodes[stored.episode_id])
     faults = stored_faults(watcher, journal, model.entry, episodes)

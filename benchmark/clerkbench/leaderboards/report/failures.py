@@ -27,7 +27,7 @@ class FailureList(NamedTuple):
 
 
 class _Texts:
-    """SentPrompts and answers, each stored once however many replies point at it."""
+    """Prompts and answers, each stored once however many replies point at it."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
@@ -48,7 +48,7 @@ def failure_list(board: Board, include_private: bool) -> FailureList:
     total = sum(int((scorecard.passes == 0).sum()) for scorecard in own)
     if board.scope.dataset.manifest.private and not include_private:
         return FailureList(total, 0, True, b"")
-    texts, prompts, size = _Texts(), SentPrompts(), 0
+    texts, prompts, size = _Texts(), SentPrompts(board.scope.dataset), 0
     items: list[bytes] = []
     queues = [[(scorecard, failure) for failure in scorecard.failures] for scorecard in own]
     for scorecard, failure in filter(None, chain.from_iterable(zip_longest(*queues))):

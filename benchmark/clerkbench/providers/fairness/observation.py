@@ -27,6 +27,7 @@ class Observation(NamedTuple):
     answer: Place
     tool_calls: Place
     calls_a_tool: bool
+    fits_schema: bool | None  # None where no schema was sent, or the reply cannot tell.
 
     @property
     def position(self) -> tuple[str, int, int]:

@@ -92,8 +92,9 @@ async def _control(request: Request, send: Send, book: Book) -> Completion | Non
     """The reply to the prompt's text alone, if one comes."""
     spoken = (message for message in request.messages if message["role"] in ("system", "user"))
     *shared, last = (Message(role=message["role"], content=text_of(message)) for message in spoken)
+    messages = [*shared, Message(role=last["role"], content=text_of(last) + CONTROL)]
     try:
-        control = await send(Request([*shared, Message(role=last["role"], content=text_of(last) + CONTROL)], []))
+        control = await send(request._replace(messages=messages, tools=[]))
     except CallError:
         return None
     book(control)

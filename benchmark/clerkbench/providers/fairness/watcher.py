@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from clerkbench.core.episode import Episode
+from clerkbench.dataset.shots import Shots
 from clerkbench.journal.records import Entry, Reply, Try
 from clerkbench.providers.endings import NO_FINISH_REASON
 from clerkbench.providers.fairness.cut_prompts import cut_prompts
+from clerkbench.providers.fairness.ignored_schema import fits_schema, ignored_schema
 from clerkbench.providers.fairness.observation import Fault, Observation, Place
 from clerkbench.providers.fairness.places import (
     calls_a_tool,
@@ -29,8 +31,9 @@ MISPLACED_WHILE_MORE_COME = 6  # A model that only slips now and then may open w
 class Watcher:
     """Watches the replies of one entry. Each turn of a conversation is a reply."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, shots: Shots | None = None) -> None:
         self._entry = entry
+        self._shots = shots
         self._seen: dict[tuple[str, int, int], Observation] = {}
         self._withdrawn: set[tuple[str, int, int]] = set()
         self._unjudged = 0  # How many replies have come since the last verdict.
@@ -63,14 +66,20 @@ class Watcher:
             output_tokens=reply.output_tokens,
             largest_cap=reply.largest_cap,
             served_model=reply.served_model,
-            prompt_length=len(text_prompt.instructions) + len(text_prompt.documents) if text_prompt else None,
+            prompt_length=self._prompt_length(text_prompt) if text_prompt else None,
             answer=answer,
             tool_calls=tool_calls,
             calls_a_tool=calls_a_tool(reply),
+            fits_schema=fits_schema(reply, episode) if episode and self._entry.json_schema else None,
         )
         self._seen[observation.position] = observation
         self._withdrawn.discard(observation.position)
         self._unjudged += 1
+
+    def _prompt_length(self, episode: Episode) -> int:
+        examples = self._shots.examples(episode, self._entry.shots) if self._shots else []
+        shots = sum(len(example.documents) + len(example.answer) for example in examples)
+        return len(episode.instructions) + shots + len(episode.documents)
 
     def faults(self, more_to_come: bool = False) -> list[Fault]:
         """While more replies come it judges only as their number grows by a tenth, which keeps the work linear."""
@@ -85,6 +94,7 @@ class Watcher:
             hidden_cap(seen, self._entry),
             misplaced_answers(seen, enough),
             misplaced_tool_calls(seen, enough),
+            ignored_schema(seen, enough, more_to_come),
             _broken_off(seen),
         )
         return [fault for fault in found if fault]
