@@ -48,6 +48,9 @@
   // Kalam's 1 is a bare stroke, like its I and its slash.
   show "1": it => if style.font.first() == "Kalam" { h(-0.05em) + text(font: "Caveat", weight: 500, size: 1.25em, it) + h(0.02em) } else { it }
   show regex("[०-९]"): set text(font: "Mukta", size: 1.15em) // Kalam's १ is too like a 2.
+  // Both hands cross their 7, lest it be read as 1, and take Kalam's 4 and 9, which differ more than Caveat's.
+  show "7": it => if style.font.first() == "Kalam" { h(-0.09em) + text(font: "Caveat", weight: 500, size: 1.28em, it) + h(0.07em) } else { it }
+  show regex("[49]"): it => if style.font.first() == "Caveat" { h(0.11em) + text(font: "Kalam", weight: 400, size: 0.84em, it) + h(-0.08em) } else { it }
   let start = chance((words, salt))
   let wobble(n) = calc.sin(start * 997 + n * n * 2.4 + n)
   let written = words.split(" ").enumerate().map(((n, word)) => {
@@ -119,17 +122,18 @@
   ))
 }
 
-#let signature(writer: 0, salt: 0) = box(width: 75pt, height: 24pt, place(curve(
+#let signature(writer: 0, salt: 0) = box(width: 75pt, height: 24pt, place(scale(
+  x: between(60%, 105%, (salt, "width")), y: between(65%, 110%, (salt, "height")), skew(ax: between(-35deg, 18deg, (salt, "slant")), curve(
   stroke: _pen(writer, width: 0.8pt),
   curve.move((4pt, 19pt)),
   curve.cubic((between(14pt, 30pt, (salt, "a")), -12pt), (between(-10pt, 2pt, (salt, "b")), 0pt), (13pt, 19pt)),
-  ..range(pick((4, 5, 6, 7), (salt, "loops"))).map(n => {
+  ..range(pick((1, 2, 3, 5, 7), (salt, "loops"))).map(n => {
     let x = 13pt + n * 7pt
     let top = between(-4pt, 14pt, (salt, n))
     curve.cubic((x + between(6pt, 15pt, (salt, n, 1)), top), (x - 3pt, top), (x + 7pt, 19pt - n * 0.7pt))
   }),
   curve.cubic((85pt, 10pt), (40pt, 22pt), (between(0pt, 25pt, (salt, "c")), 24pt)),
-)))
+)))))
 
 #let thumb(salt: 0) = box(width: 30pt, height: 22pt, rotate(between(-35deg, 35deg, salt), {
   let violet = rgb("#4b2e96")

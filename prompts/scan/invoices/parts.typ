@@ -9,7 +9,8 @@
 #let word(en, de, fr) = (de: de, fr: fr).at(data.language, default: en)
 
 // A short document is spread out, as a printer would spread it; a long or wide one is set close.
-#let is-short = data.rows.len() + data.totals.len() + 2 * data.notes.len() + data.facts.len() < 24
+#let lines-beside-rows = data.totals.len() + 2 * data.notes.len() + data.facts.len()
+#let is-short = data.rows.len() + lines-beside-rows < 22
 #let is-wide = data.head.len() > 8
 #let is-slip = data.kind == "slip"
 #let air = if is-short and not is-slip { 2.5pt } else { 0pt }
@@ -28,7 +29,9 @@
   ..settings,
   { set par(spacing: 1.2em + 3 * air); body },
 )
-#let half-sheet = commercial-sheet.with(width: 210mm, height: if data.rows.len() > 8 { 185mm } else { 148mm }, margin: (x: 12mm, top: 10mm, bottom: 14mm))
+#let has-boxes = data.rows.any(row => type(row.cells.last()) == dictionary and "choices" in row.cells.last())
+#let slip-height = calc.max(148mm, 92mm + data.rows.len() * if has-boxes { 13mm } else { 9mm })
+#let half-sheet = commercial-sheet.with(width: 210mm, height: slip-height, margin: (x: 12mm, top: 10mm, bottom: 14mm))
 
 // What a form's writer filled in, or its printer printed. A second person makes the corrections on a printed one.
 #let entry(cell, salt: 0, stacked: false, typed: false) = {
@@ -90,7 +93,7 @@
     ..(v(8pt),) * (blank-rows * data.head.len()),
   )
 })
-#let ruled(n) = calc.max(0, n + (if air > 0pt { 3 } else { 0 }) - data.rows.len())
+#let ruled(n) = calc.max(0, calc.min(n + if air > 0pt { 3 } else { 0 }, 23 - lines-beside-rows) - data.rows.len())
 
 #let totals(last: strong, ..style) = block(breakable: false, table(
   columns: 2,
@@ -115,7 +118,11 @@
   #signature(writer: 2, salt: "signed") \
   #small-print(size: 8pt, word("Authorised signatory", "Unterschrift", "Signature autorisée"))
 ]
-#let closing = grid(columns: (1fr, auto, auto), column-gutter: 14pt, align: (left + top, horizon, bottom), notes, office-stamp, signed)
+#let closing = {
+  let marks = grid(columns: 2, column-gutter: 14pt, align: (horizon, bottom), office-stamp, signed)
+  // Beside long notes they take no height, so that they never get a page to themselves.
+  grid(columns: (1fr, 185pt), column-gutter: 8pt, notes, if data.notes.len() > 2 { place(right, marks) } else { align(right, marks) })
+}
 
 #let conditions = small-print(word(
   "Our general conditions of business apply, and a copy will be sent on request. Queries should be raised in writing with the accounts office. Please keep this document for your records.",

@@ -25,7 +25,7 @@
     #grid(columns: (1fr, auto), [*e-Services* \ #issuer(copy)], barcode(salt: copy.issued))
     #banner(align(center, text(13pt, title(copy))), luma(225), ink: luma(20))
     #listed(all-rows(copy), stroke: 0.5pt, inset: 6pt)
-    #small-print(size: 8pt)[This paper was made by a computer and needs no signature. It may be checked at any service kiosk.]
+    #small-print(size: 8pt)[This paper was made by a computer. It may be checked at any service kiosk.]
   ],
   hand_filled: copy => stock(copy, 490pt, inset: 14pt, fill: rgb("#f9f3df"))[
     #set text(font: serif, size: 11.5pt)

@@ -88,7 +88,7 @@ def photo(page: Image.Image, rng: Random) -> Image.Image:
     cast = np.roll(np.asarray(outline.resize(across.shape[::-1]).filter(ImageFilter.GaussianBlur(1))), 1, (0, 1))
     grain = 1 - 0.25 * _clouds(across.shape, (60, 3), rng)
     desk = _lit(Image.new("RGB", page.size, rng.choice(_DESKS)), grain * (1 - cast / 510))
-    desk.paste(paper, mask=outline.filter(ImageFilter.BoxBlur(2)))
+    desk.paste(paper, mask=outline.filter(ImageFilter.BoxBlur(1)))
     lamp = 0.97 - 0.16 * ((across - rng.random()) ** 2 + (down - rng.uniform(0, 0.6)) ** 2)
     reach = np.hypot((across - rng.random()) * 1.3, down - 1.08) + 0.12 * _clouds(across.shape, 4, rng)
     shadow = rng.uniform(0.1, 0.22) / (1 + np.exp((reach - rng.uniform(0.3, 0.5)) * 35))

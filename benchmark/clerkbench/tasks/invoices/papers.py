@@ -21,6 +21,7 @@ SHEETS = ("letterhead", "banner", "boxed", "business_letter", "continuous", "bil
 SLIPS = ("pad", "register", "line_printer", "spreadsheet", "office_form", "index_card")
 CIRCULARS = ("memo", "email", "notice", "letter", "minute", "intranet")
 _FORMS = {"boxed", "bill_book", "panels", "pad", "register", "office_form", "index_card"}  # Can be filled in by hand.
+_TYPEWRITTEN = {"continuous", "line_printer"}
 
 _FIGURE = re.compile(r"[-\d.,%\s]+")
 _WORDS = re.compile(r"\d{1,3}(?:\s\d{3})+,\d\d|\S+")  # 1 234,50 is one word.
@@ -64,7 +65,9 @@ class Drawing:
             "void": False,
         }
         template = f"invoices/{kind}s/{self.layout}.typ"
-        return Paper(template, data | extra, "hand" if self.by_hand else "print", half_sheet=kind == "slip")
+        # A fax fills in the typewriter's dotted 0 until it is like an 8.
+        dense = self.layout in _TYPEWRITTEN
+        return Paper(template, data | extra, "hand" if self.by_hand else "print", dense, half_sheet=kind == "slip")
 
 
 def choose_drawing(draw: Draw, document: str, layouts: Sequence[str], office: Office) -> Drawing:

@@ -12,4 +12,4 @@
 #goods(head: it => text(fill: accent, strong(it)), stroke: (_, y) => if y == 0 { (bottom: 1.2pt + accent) }, fill: (_, y) => if y > 0 and calc.even(y) { luma(243) })
 #align(right, totals(last: it => text(size: 11.5pt, fill: accent, strong(it)), stroke: (_, y) => if y > 0 { (top: 0.4pt + luma(205)) }))
 #grid(columns: (1fr, auto), column-gutter: 12pt, notes, office-stamp)
-#place(bottom, float: true, clearance: 4pt, small-print(word("This document was produced by computer and needs no signature.", "Maschinell erstellt und ohne Unterschrift gültig.", "Document établi par ordinateur, valable sans signature.")))
+#place(bottom, float: true, clearance: 4pt, small-print(word("This document was produced by computer.", "Maschinell erstellt.", "Document établi par ordinateur.")))
