@@ -73,7 +73,7 @@ def _read(body: Any, choice: Any, message: Any, has_tools: bool) -> Completion:
     reasoning = message.get("reasoning_content") or message.get("reasoning") or _parts(content, "thinking") or None
     text = _text(content) if has_tools else _with_arguments(_text(content), message)
     usage = body.get("usage")
-    whole = {"content": None, **_shallow(message, depth=16), "role": "assistant"}
+    whole: dict[str, Any] = {"content": None, **_shallow(message, depth=16), "role": "assistant"}
     if has_tools:
         unreadable = str(native_reason or finish_reason).lower() in BAD_TOOL_CALLS  # Gemini sends no trace of it.
         if calls := whole.pop("tool_calls", None) or ([{}] if unreadable else []):
