@@ -1,6 +1,8 @@
+import json
 from itertools import count
 
 import pytest
+from jsonschema import Draft202012Validator
 from openpyxl import Workbook
 
 import clerkbench
@@ -29,6 +31,9 @@ def imported(tmp_path):
         except InputError:
             assert out or not folder.exists()
             raise
-        return clerkbench.load(dataset=folder)
+        episodes = clerkbench.load(dataset=folder)
+        for episode in episodes[:20]:  # Whatever was imported, --json-schema must leave room for the right answer.
+            Draft202012Validator(clerkbench.schema(episode)).validate(json.loads(episode.answer))
+        return episodes
 
     return run
