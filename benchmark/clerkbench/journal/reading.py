@@ -15,7 +15,20 @@ from typing import BinaryIO, NamedTuple, TypeVar
 from pydantic import BaseModel
 
 from clerkbench.core.errors import InputError
-from clerkbench.journal.records import FORMAT, Ending, Entry, Finished, Reply, Reported, Run, Try
+from clerkbench.journal.records import (
+    FORMAT,
+    Batch,
+    BatchClosed,
+    BatchCreated,
+    BatchRecord,
+    Ending,
+    Entry,
+    Finished,
+    Reply,
+    Reported,
+    Run,
+    Try,
+)
 
 log = logging.getLogger(__name__)
 
@@ -84,6 +97,16 @@ class JournalFile:
             if reply.served_by:
                 names.setdefault(reply.entry, set()).add(reply.served_by)
         return names
+
+    @cached_property
+    def batch_records(self) -> list[BatchRecord]:
+        kinds: list[type[BatchRecord]] = [Batch, BatchCreated, BatchClosed]
+        return [record for _, record in _records(self.path, kinds, episode_ids=())]
+
+    @cached_property
+    def batch_rows(self) -> set[str]:
+        """The custom ids of the rows that came back in this run."""
+        return {reply.batch_row for _, reply in _records(self.path, [Reply]) if reply.batch_row}
 
     def closing_records(self) -> list[Finished | Reported]:
         kinds: list[type[Finished | Reported]] = [Finished, Reported]

@@ -133,6 +133,7 @@ class Reply(BaseModel):
     redo: bool = False  # Replaces earlier replies with this key.
     spoilt: str | None = None  # Why this provider_error withdraws the reply before it, which had no fair try.
     copied_at: datetime | None = None  # When it was copied from the same request elsewhere. It was not bought again.
+    batch_row: str | None = None  # Its custom id, if it came in a batch.
     turn: int = 0
     follows: datetime | None = None  # The `at` of the turn before, so that the turns of two tries never mix.
     message: dict[str, Any] | None = None  # The assistant's message whole, where the request had tools.
@@ -179,4 +180,39 @@ class Reported(BaseModel):
     type: Literal["reported"] = "reported"
 
 
-Record = Run | Reply | Finished | Reported
+class Batch(BaseModel):
+    """Stored before the provider is asked to make a batch, so that one whose id is lost can be looked for."""
+
+    type: Literal["batch"] = "batch"
+    name: str  # Ours, and random.
+    entry: str
+    at: datetime
+    keys: list[str]  # Of its rows' requests, in order.
+    file: str | None = None  # The provider's id for the uploaded rows, where they are uploaded.
+
+    def custom_id(self, row: int) -> str:
+        return f"{self.name}-{row}"
+
+    def rows(self) -> dict[str, str]:
+        """Each row's key, by its custom id."""
+        return {self.custom_id(row): key for row, key in enumerate(self.keys)}
+
+
+class BatchCreated(BaseModel):
+    """Each run that collects a batch says this again."""
+
+    type: Literal["batch_created"] = "batch_created"
+    name: str
+    id: str  # The provider's.
+
+
+class BatchClosed(BaseModel):
+    """No row of it is awaited: all came back, or it was never made, or the user gave it up."""
+
+    type: Literal["batch_closed"] = "batch_closed"
+    name: str
+    at: datetime
+
+
+BatchRecord = Batch | BatchCreated | BatchClosed
+Record = Run | Reply | Finished | Reported | BatchRecord

@@ -10,7 +10,7 @@ from typing import Self
 
 from clerkbench.core.errors import InputError
 from clerkbench.journal.reading import runs_folder
-from clerkbench.journal.records import Record, Reply, Reported, Run
+from clerkbench.journal.records import BatchRecord, Record, Reply, Reported, Run
 
 
 class JournalError(InputError):
@@ -39,6 +39,9 @@ class JournalWriter:
             try:
                 self._file.write(_line(record))
                 self._file.flush()
+                if isinstance(record, BatchRecord):  # To lose it in a power cut would cost a whole batch.
+                    with suppress(OSError):
+                        os.fsync(self._file.fileno())
             except OSError as error:
                 self._failure = error
                 self.close()
@@ -58,8 +61,14 @@ class JournalWriter:
 
 def mark_reported(path: Path) -> None:
     """End the file that this process wrote and closed: its scores have been given."""
-    with path.open("ab") as file:
-        file.write(_line(Reported()))
+    append_to_closed(path, Reported())
+
+
+def append_to_closed(path: Path, record: Record) -> None:
+    with path.open("r+b") as file:
+        file.seek(-1, os.SEEK_END)
+        torn = file.read(1) != b"\n"
+        file.write(b"\n" * torn + _line(record))
         file.flush()
         with suppress(OSError):
             os.fsync(file.fileno())

@@ -62,7 +62,7 @@ class Redactor:
 
     def reply(self, reply: Reply, shared: Entry) -> Reply:
         """An error may quote anything that was sent, and a custom server describes itself as it likes."""
-        public: dict[str, Any] = {"error": None}
+        public: dict[str, Any] = {"error": None, "batch_row": None}
         public["text"] = "" if reply.ending == "provider_error" else self._without_hosts(reply.text)
         public["reasoning"] = reply.reasoning and self._without_hosts(reply.reasoning)
         public["message"] = reply.message and self._message(reply.message)

@@ -2,7 +2,7 @@
 
 import json
 import socket
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from typing import Any
 from urllib.request import getproxies, proxy_bypass
 
@@ -15,6 +15,7 @@ from clerkbench.providers.errors import CallError, failure
 from clerkbench.providers.model import Model, is_loopback
 from clerkbench.providers.parameters import for_repeat
 from clerkbench.providers.request_body import request_body
+from clerkbench.providers.stand_in import HttpCall, stand_in
 
 MAX_RESPONSE_BYTES = 100_000_000
 
@@ -37,17 +38,26 @@ class DirectTransport:
         )
 
     async def complete(self, request: Request, repeat: int = 0) -> Completion:
-        body = _as_posted(for_repeat(self._fields, repeat) | request_body(request), bool(pages_in(request.messages)))
+        status, text, headers = await self._post(request, repeat)
+        if status != 200:
+            raise failure(status, text, headers)
+        return read_completion(_parsed(text), bool(request.tools))
+
+    def _body(self, request: Request, repeat: int) -> dict[str, Any]:
+        return for_repeat(self._fields, repeat) | request_body(request)
+
+    async def _post(self, request: Request, repeat: int) -> tuple[int, str, Mapping[str, str]]:
+        if answer := stand_in.get():
+            call = HttpCall(str(self._url), dict(self._session.headers), json.dumps(self._body(request, repeat)).encode())
+            return *answer(call), {}
+        body = _as_posted(self._body(request, repeat), bool(pages_in(request.messages)))
         try:
             async with self._session.post(self._url, allow_redirects=False, **body) as response:
-                text = await _read(response)
+                return response.status, await _read(response), response.headers
         except (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError) as error:
             raise CallError("unreachable", str(getattr(error, "os_error", "no answer"))) from None
         except (aiohttp.ClientError, OSError) as error:
             raise failure(None, f"The connection broke: {error}") from None
-        if response.status != 200:
-            raise failure(response.status, text, response.headers)
-        return read_completion(_parsed(text), bool(request.tools))
 
     async def aclose(self) -> None:
         await self._session.close()

@@ -17,6 +17,7 @@ import httpx
 
 from clerkbench.providers.model import Model, is_loopback
 from clerkbench.providers.secrets import ambient_keys
+from clerkbench.providers.stand_in import HttpCall, StandIn, stand_in
 
 _active: ContextVar["Guard | None"] = ContextVar("guard", default=None)
 
@@ -71,12 +72,19 @@ def _bypass_proxy_if_local(host: str) -> None:
         os.environ["no_proxy"] = ",".join(filter(None, [proxies.get("no"), host]))
 
 
+async def _not_sent(request: httpx.Request, answer: StandIn) -> httpx.Response:
+    status, text = answer(HttpCall(str(request.url), dict(request.headers), await request.aread()))
+    return httpx.Response(status, headers={"content-type": "application/json"}, text=text, request=request)
+
+
 def _guarded(send: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(send)
     def guarded_send(client: Any, request: httpx.Request, **options: Any) -> Any:
         if guard := _active.get():
             guard.clean(request.headers)
             options["follow_redirects"] = False
+            if isinstance(client, httpx.AsyncClient) and request.method == "POST" and (answer := stand_in.get()):
+                return _not_sent(request, answer)
         return send(client, request, **options)
 
     return guarded_send

@@ -21,6 +21,7 @@ class Model:
     settings: ModelSettings = field(repr=False)
     route: str  # The provider, as litellm names it, or "direct" or "baseline".
     pricing: Pricing | None = None  # None if the price is unknown.
+    batch_pricing: Pricing | None = None  # For a row of a batch.
     hosted: bool = False  # Somebody bills for it.
     missing_key: str | None = None  # The variable that should hold its key, if that is not set.
     retirement: str | None = None  # What to tell the user, if its provider is taking it away.

@@ -77,6 +77,7 @@ def resolve_model(settings: ModelSettings, prompts: OwnPrompts | None, repeats: 
         settings=settings,
         route=route,
         pricing=find_pricing(settings.price, listed, params),
+        batch_pricing=find_pricing(settings.price, listed, params | {"service_tier": "batches"}),
         hosted=hosted,
         missing_key=missing_key,
         retirement=_retirement(listed),

@@ -53,12 +53,12 @@ class _Turn(NamedTuple):
 
 def estimate(planned: EntryPlan) -> CostEstimate:
     """From bare answers in the fewest turns with every shared prefix cached, up to long reasoning with none."""
-    model, pricing = planned.model, planned.model.pricing
-    if not planned.calls:
+    model, pricing = planned.model, planned.model.batch_pricing if planned.in_batches else planned.model.pricing
+    if not (to_buy := planned.to_buy):
         return CostEstimate(model.entry.name, calls=0, reused=len(planned.reused))
 
     alike: dict[tuple[str, int], list[Call]] = {}  # An episode's repeats are worked out once.
-    for call in planned.calls:
+    for call in to_buy:
         alike.setdefault((call.episode.id, len(call.request.messages)), []).append(call)
     low, high = Counter[_Turn](), Counter[_Turn]()
     for calls in alike.values():
@@ -72,6 +72,9 @@ def estimate(planned: EntryPlan) -> CostEstimate:
     if pricing:
         cost_low = math.fsum(pricing.cost(*turn) * times for turn, times in low.items())
         cost_high = math.fsum(pricing.at_most(turn.prompt, turn.output) * times for turn, times in high.items())
+        if planned.in_batches and model.pricing:  # One call goes live first.
+            dearest = max(high)
+            cost_high += model.pricing.at_most(*dearest[:2]) - pricing.at_most(*dearest[:2])
     return CostEstimate(
         model=model.entry.name,
         calls=low.total(),

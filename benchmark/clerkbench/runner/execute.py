@@ -18,7 +18,7 @@ from clerkbench.journal.writing import JournalError, JournalWriter, mark_reporte
 from clerkbench.providers.model import Model
 from clerkbench.runner.budget import Budget
 from clerkbench.runner.live import run_live
-from clerkbench.runner.plan import Plan, replan
+from clerkbench.runner.plan import EntryPlan, Plan, replan
 from clerkbench.runner.scheduler import Scheduler
 
 RESUME = "Every reply so far is stored. Run the same command again to finish."
@@ -153,10 +153,21 @@ def _make_calls(plan: Plan, journal: JournalWriter, budget: Budget, while_idle: 
         for reply in planned.known:
             journal.append(reply)
     timeout = plan.options.timeout
-    schedulers = [Scheduler(planned, timeout, budget, journal.append) for planned in plan.entries if planned.calls]
+    batch_ids: set[str] = set()
+    schedulers = [_scheduler(p, timeout, budget, journal, batch_ids) for p in plan.entries if p.calls]
     if schedulers:
         run_live(schedulers, timeout, while_idle)
     return {scheduler.model.entry.id: scheduler.account() for scheduler in schedulers if scheduler.missing}
+
+
+def _scheduler(
+    planned: EntryPlan, timeout: float, budget: Budget, journal: JournalWriter, batch_ids: set[str]
+) -> Scheduler:
+    if not (planned.in_batches or planned.batches):
+        return Scheduler(planned, timeout, budget, journal.append)
+    from clerkbench.runner.batches.scheduler import BatchScheduler
+
+    return BatchScheduler(planned, timeout, budget, journal.append, batch_ids)
 
 
 def _header(plan: Plan) -> Run:

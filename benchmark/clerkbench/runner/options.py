@@ -31,6 +31,7 @@ class RunOptions(SharedSettings):
     margin: float | None = option(
         None, "D", "With --until-decided: a model within D of the best is good enough. Default: 0.", ge=0, lt=1
     )
+    batch: bool = option(False, None, "Use the provider's batch API: half the price, within 24 hours.")
     dry_run: bool = option(False, None, "Print calls, tokens and cost, and call nothing.", in_config=False)
     yes: bool = option(False, None, "Don't ask before spending.", flags=("--yes", "-y"), in_config=False)
     out: str = option(

@@ -21,11 +21,13 @@ from clerkbench.episodes.baselines import Player
 from clerkbench.episodes.conversation import Replay, next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
 from clerkbench.episodes.schema import schema
+from clerkbench.journal.batches import OpenBatch, batches_out
 from clerkbench.journal.earlier_runs import EarlierRuns, Elsewhere, Redo, replies_elsewhere
 from clerkbench.journal.keys import baseline_key, request_digest, request_key
 from clerkbench.journal.reading import ReplyRef, Slot, read_replies, read_try
 from clerkbench.journal.records import Decision, Metric, Reply
 from clerkbench.journal.standing import Journal, Standing
+from clerkbench.providers.batches.refusals import check_batchable
 from clerkbench.providers.fairness.stored import stored_faults
 from clerkbench.providers.fairness.watcher import Watcher
 from clerkbench.providers.model import Model
@@ -85,6 +87,14 @@ class EntryPlan:
     reused: tuple[datetime, ...]  # When each stored reply that spares a call was made.
     known: tuple[Reply, ...] = ()  # Those that need no call, and only have to be stored.
     watcher: Watcher | None = None  # It has seen the stored replies.
+    in_batches: bool = False  # Its calls are to be bought so.
+    batches: tuple[tuple[OpenBatch, dict[str, Call]], ...] = ()  # Those out, each with the calls that it will answer.
+
+    @property
+    def to_buy(self) -> list[Call]:
+        """The calls that are not out in a batch."""
+        out = {call for _, calls in self.batches for call in calls.values()}
+        return [call for call in self.calls if call not in out]
 
 
 @dataclass(frozen=True)
@@ -123,6 +133,9 @@ def make_plan(options: RunOptions) -> Plan:
     episodes = dataset.select(selection)[part::parts]
     first_requests = _by_prefix(first_request(episode, own) for episode in episodes)
 
+    if options.batch:
+        check_batchable(models, (first.request for first in first_requests))
+
     out = expand_home(options.out)
     redo = Redo(to_redo, datetime.now(UTC)) if to_redo else None
     plan = Plan(options, out, dataset, selection, shard, redo, first_requests, entries=(), own_prompts=own)
@@ -135,7 +148,8 @@ def replan(plan: Plan, models: Sequence[Model]) -> Plan:
     earlier = EarlierRuns(journal, plan.selection, plan.shard)
     redo = earlier.redo(plan.redo, {model.entry.id for model in models}) if plan.redo else None
     models = [_with_measurement(model, earlier, redo) for model in models]
-    return replace(plan, redo=redo, entries=_plan_entries(journal, models, plan, redo))
+    entries = _plan_entries(journal, models, plan, redo)
+    return replace(plan, redo=redo, entries=tuple(_with_batches(e, journal, plan.options.batch) for e in entries))
 
 
 def first_request(episode: Episode, own: OwnPrompts | None = None) -> FirstRequest:
@@ -175,6 +189,21 @@ def _with_measurement(model: Model, earlier: EarlierRuns, redo: Redo | None) -> 
         return model
     measurement = earlier.measurement(model.entry.id, redoing=redo is not None)
     return replace(model, entry=model.entry.model_copy(update={"measurement": measurement}))
+
+
+def _with_batches(planned: EntryPlan, journal: Journal, in_batches: bool) -> EntryPlan:
+    """Match the rows that are out with the calls. Episodes with the same request can take each other's rows."""
+    if not planned.calls:
+        return planned
+    unmatched: dict[str, list[Call]] = {}
+    for call in reversed(planned.calls):
+        unmatched.setdefault(call.key, []).append(call)
+    batches = [
+        (out, calls)
+        for out in batches_out(journal, planned.model.entry)
+        if (calls := {row: unmatched[key].pop() for row, key in out.rows.items() if unmatched.get(key)})
+    ]
+    return replace(planned, in_batches=in_batches, batches=tuple(batches))
 
 
 def _with_aids(plan: Plan, shots: int, json_schema: bool) -> Sequence[FirstRequest]:

@@ -247,7 +247,7 @@ class Scheduler:
             return f"{message} (Check the model's name, and the path of {self.model.entry.endpoint}.)"
         return message
 
-    def _record(self, call: Call, ticket: Ticket, completion: Completion, **more: Any) -> None:
+    def _record(self, call: Call, ticket: Ticket | None, completion: Completion, **more: Any) -> None:
         episode = call.episode
         printed = (episode.answer, *map(text_of, call.request.messages))
         received = ("text", "reasoning", "finish_reason", "served_by", "served_model", "usage")
@@ -266,7 +266,7 @@ class Scheduler:
             follows=call.follows,
             message=message,
             continues=following is not None,
-            latency_s=round(time.monotonic() - ticket.sent, 3),
+            latency_s=round(time.monotonic() - ticket.sent, 3) if ticket else None,  # A batch's row has none.
             ending=completion.ending,
             input_tokens=completion.input_tokens,
             output_tokens=completion.output_tokens,

@@ -1,0 +1,1 @@
+"""Buying a run's calls in batches. Start at `scheduler.py`."""
