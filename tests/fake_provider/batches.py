@@ -167,7 +167,9 @@ class FakeBatchProvider(FakeProvider):
         return response.status, json.loads(response.body)
 
     def _shown(self, batch):
-        return _as_anthropic(batch, self.base("anthropic")) if batch.wire == "anthropic" else _as_openai(batch, self.files)
+        return (
+            _as_anthropic(batch, self.base("anthropic")) if batch.wire == "anthropic" else _as_openai(batch, self.files)
+        )
 
 
 def _as_openai(batch, files):

@@ -12,7 +12,7 @@ from fake_provider.answers import DROP, Error, Raw, Say
 from fake_provider.history import Histories
 from fake_provider.request import Request
 
-_WIRES = {"openai": openai, "responses": responses, "anthropic": anthropic, "gemini": gemini, "ollama": ollama}
+WIRES = {"openai": openai, "responses": responses, "anthropic": anthropic, "gemini": gemini, "ollama": ollama}
 _PATH_MARKS = {"/messages": "anthropic", ":generateContent": "gemini", "/api/chat": "ollama", "/responses": "responses"}
 _BASE_PATHS = {"anthropic": "", "ollama_chat": "", "gemini": "/v1beta"}
 
@@ -45,10 +45,13 @@ class FakeProvider:
     def _wait(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result()
 
+    def add_routes(self, router):
+        router.add_post("/api/show", self._show_model)
+        router.add_post("/{path:.*}", self._handle)
+
     async def _start(self):
         app = web.Application(client_max_size=1 << 26)
-        app.router.add_post("/api/show", self._show_model)
-        app.router.add_post("/{path:.*}", self._handle)
+        self.add_routes(app.router)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.05, handler_cancellation=True)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
@@ -63,7 +66,7 @@ class FakeProvider:
         self._in_flight += 1
         headers = {name.lower(): value for name, value in http.headers.items()}
         wire = next((name for mark, name in _PATH_MARKS.items() if mark in http.path), "openai")
-        asked = _WIRES[wire].read(http.path, body)
+        asked = WIRES[wire].read(http.path, body)
         request = Request(len(self.requests), http.path_qs, headers, body, self._in_flight, wire, *asked)
         self.requests.append(request)
         try:
@@ -76,11 +79,11 @@ class FakeProvider:
         if answer is DROP:
             http.transport.abort()
             return web.Response()
-        return _respond(request, Say(answer) if isinstance(answer, str) else answer)
+        return respond(request, Say(answer) if isinstance(answer, str) else answer)
 
 
-def _respond(request, answer):
-    wire = _WIRES[request.wire]
+def respond(request, answer):
+    wire = WIRES[request.wire]
     if isinstance(answer, Say):
         body = wire.reply(answer, request, answer.usage(request)) | answer.extra
         answer = Raw(json.dumps(body), 200, "application/json")

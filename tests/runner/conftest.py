@@ -86,11 +86,16 @@ class Bench:
 
 
 @pytest.fixture
-def bench(dataset, episodes, tmp_path, monkeypatch):
+def provider():
     with FakeProvider() as provider:
-        monkeypatch.setenv("FAKE_GEMINI_KEY", "gemini-key-0123456789")
-        monkeypatch.setenv("OLLAMA_API_BASE", provider.base("ollama_chat"))  # Where litellm looks a model up.
-        yield Bench(provider, dataset, episodes, tmp_path / "results")
+        yield provider
+
+
+@pytest.fixture
+def bench(provider, dataset, episodes, tmp_path, monkeypatch):
+    monkeypatch.setenv("FAKE_GEMINI_KEY", "gemini-key-0123456789")
+    monkeypatch.setenv("OLLAMA_API_BASE", provider.base("ollama_chat"))  # Where litellm looks a model up.
+    return Bench(provider, dataset, episodes, tmp_path / "results")
 
 
 @pytest.fixture

@@ -48,7 +48,9 @@ class DirectTransport:
 
     async def _post(self, request: Request, repeat: int) -> tuple[int, str, Mapping[str, str]]:
         if answer := stand_in.get():
-            call = HttpCall(str(self._url), dict(self._session.headers), json.dumps(self._body(request, repeat)).encode())
+            call = HttpCall(
+                str(self._url), dict(self._session.headers), json.dumps(self._body(request, repeat)).encode()
+            )
             return *answer(call), {}
         body = _as_posted(self._body(request, repeat), bool(pages_in(request.messages)))
         try:

@@ -159,9 +159,7 @@ class BatchScheduler(Scheduler):
             if reservation is None:
                 if order.calls and not self._one_at_a_time:
                     self._one_at_a_time = True
-                    self._say(
-                        "the budget holds only part of its calls at once. With a max_tokens, more would fit."
-                    )
+                    self._say("the budget holds only part of its calls at once. With a max_tokens, more would fit.")
                 return
             rows.write(line)
             order.batch.keys.append(call.key)
