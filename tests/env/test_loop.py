@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 import clerkbench
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.jsontext import to_json
-from clerkbench.env.loop import OutOfTurnError, reset
+from clerkbench.env.live_episode import OutOfTurnError
+from clerkbench.env.loop import reset
 from clerkbench.env.older_environments import ACTION_TYPES
 from clerkbench.episodes.stored import case_of
 from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task

@@ -4,7 +4,8 @@ import pytest
 
 from clerkbench.env import sessions as module
 from clerkbench.env.actions import read_action
-from clerkbench.env.loop import OutOfTurnError, reset
+from clerkbench.env.live_episode import OutOfTurnError
+from clerkbench.env.loop import reset
 from clerkbench.env.sessions import FullError, Sessions, UnknownEpisodeError
 
 

@@ -21,13 +21,16 @@ def serve(
     one_episode: Annotated[
         bool, Option("--one-episode", help="Keep one HTTP episode at a time, which every reset replaces.")
     ] = False,
+    dataset: Annotated[
+        str | None, Option(metavar="SOURCE", help="Serve this folder or hf://org/name@revision, and nothing else.")
+    ] = None,
 ) -> None:
     """Serve every task as an OpenEnv environment."""
     require_extra("env", "openenv")
     from clerkbench.env import server
 
     listener = server.listen(host, port)
-    app = server.create_app(max_episodes, idle_timeout, one_episode)
+    app = server.create_app(max_episodes, idle_timeout, one_episode, dataset)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     echo(f"Serving on {address} (try an episode at {address}/web). Ctrl+C stops it.", err=True)
     server.run(app, listener)

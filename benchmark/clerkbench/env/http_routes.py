@@ -8,11 +8,11 @@ from fastapi.responses import JSONResponse
 
 from clerkbench.core.errors import InputError
 from clerkbench.env.actions import read_action
-from clerkbench.env.loop import OutOfTurnError, Step
-from clerkbench.env.older_environments import beside_reset, beside_state, beside_step, default_difficulty
+from clerkbench.env.catalogue import list_tasks
+from clerkbench.env.live_episode import OutOfTurnError, Step
+from clerkbench.env.older_environments import beside_reset, beside_state, beside_step
 from clerkbench.env.sessions import FullError, Sessions, UnknownEpisodeError
 from clerkbench.env.starting import Starter
-from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
 
 _STATUS: dict[type, int] = {UnknownEpisodeError: 404, OutOfTurnError: 409, FullError: 429}
 
@@ -34,7 +34,7 @@ def episode_routes(starter: Starter, sessions: Sessions) -> APIRouter:
 
     @router.post("/step")
     async def step(request: Request) -> JSONResponse:
-        """Grade an action, sent flat or under "action"."""
+        """Take an action, sent flat or under "action"."""
         if not await request.body():
             raise InputError('The body is empty. Send the answer as a JSON object, or {"reply": text}.')
         taken = sessions.step(read_action(await _read(request)))
@@ -47,16 +47,9 @@ def episode_routes(starter: Starter, sessions: Sessions) -> APIRouter:
         return JSONResponse(current | beside_state(current))
 
     @router.get("/tasks")
-    async def tasks() -> list[dict[str, str]]:
+    async def tasks() -> list[dict[str, Any]]:
         """What can be played."""
-        return [
-            {
-                "task_name": task.name,
-                "description": task.description,
-                "default_difficulty": default_difficulty(task.name),
-            }
-            for task in map(get_task, ONE_CALL_TASK_NAMES)
-        ]
+        return list_tasks(starter.own)
 
     return router
 

@@ -10,6 +10,7 @@ from clerkbench.core.episode import Answer, Grade
 from clerkbench.core.jsontext import to_json
 from clerkbench.grading.keys import fold_key, fold_keys, lookup
 from clerkbench.tasks.invoices.extraction.case import ExtractionCase
+from clerkbench.tasks.invoices.extraction.own import OwnDocument
 from clerkbench.tasks.ration.reconciliation.case import Claim, ShopDay
 from clerkbench.tasks.ration.reconciliation.view import view_day
 from clerkbench.tasks.schemes.case import CitizenFile
@@ -32,7 +33,9 @@ def default_difficulty(task: str) -> str:
 
 def single_fields(case: object) -> tuple[str, ...]:
     """Fields that may be answered one a step. A wrong one is a mistake whose `where` is its name."""
-    return tuple(case.kinds) if isinstance(case, ExtractionCase) else ()
+    if not isinstance(case, ExtractionCase) or (isinstance(case.paper, OwnDocument) and case.paper.lists):
+        return ()  # A step cannot carry a list of rows.
+    return tuple(case.kinds)
 
 
 def fixed_fields(task: str, case: Any, documents: str) -> Answer:
@@ -126,7 +129,7 @@ def _extraction_progress(case: ExtractionCase, given: Answer) -> Answer:
     extracted = {name: folded[fold_key(name)] for name in case.kinds if fold_key(name) in folded}
     return {
         "extracted_fields": [{"name": name, "value": _as_text(value)} for name, value in extracted.items()],
-        "remaining_fields": [name for name in case.kinds if name not in extracted],
+        "remaining_fields": [name for name in single_fields(case) if name not in extracted],
     }
 
 
@@ -136,7 +139,9 @@ def _as_text(value: object) -> str:
 
 def beside_reset(observation: Answer) -> Answer:
     """More fields at the top of /reset's reply."""
-    return observation if observation["task_name"] == "invoice_extraction" else {}
+    if observation["task_name"] != "invoice_extraction":
+        return {}
+    return {name: value for name, value in observation.items() if name != "pages"}  # Too large to send twice.
 
 
 def beside_step(observation: Answer) -> Answer:

@@ -11,14 +11,17 @@ from openenv.core.env_server.types import Action, EnvironmentMetadata, Observati
 from pydantic import ConfigDict, Field
 
 from clerkbench.core.errors import InputError
-from clerkbench.env import loop
+from clerkbench.env.live_episode import LiveEpisode, OutOfTurnError, Step
+from clerkbench.env.loop import begin
+from clerkbench.env.mcp_tools import McpTools
+from clerkbench.env.reset_arguments import Reset
 from clerkbench.env.starting import Starter
 
 NAME = "clerkbench"
 
 
 class ClerkAction(Action):
-    """The answer object that the prompt asks for, or a `reply`, or a `field_name` with a `value`."""
+    """The answer object that the prompt asks for, a `reply`, a `field_name` with a `value`, or a tool call."""
 
     # Described here but checked by the loop, so that every route refuses the same things in the same words.
     model_config = ConfigDict(
@@ -28,6 +31,8 @@ class ClerkAction(Action):
                 "reply": {"type": "string", "description": "Text that ends with the answer object."},
                 "field_name": {"type": "string", "description": "One of remaining_fields, where a task has them."},
                 "value": {"type": ["string", "number", "null"], "description": "That field's value."},
+                "tool_name": {"type": "string", "description": "One of available_tools, where a task has them."},
+                "arguments": {"type": ["object", "string"], "description": "That tool's arguments."},
             }
         },
     )
@@ -42,7 +47,9 @@ class ClerkObservation(Observation):
     task_name: str
     task_description: str
     difficulty: str
-    prompt: str = Field(description="All that is needed to answer: rules, answer format and documents.")
+    track: str
+    prompt: str = Field(description="The rules, the answer's format, and the documents unless they are pages.")
+    pages: list[str] = Field(description="Page images as data URIs. The prompt calls them the pictures above.")
     step_number: int
     max_steps: int
     cumulative_reward: float
@@ -55,6 +62,7 @@ class ClerkObservation(Observation):
 class ClerkState(State):
     task_name: str | None = None
     difficulty: str | None = None
+    track: str | None = None
     split: str | None = None
     cumulative_reward: float = 0
     score: float = 0
@@ -67,17 +75,26 @@ class ClerkEnvironment(Environment):
     def __init__(self, starter: Starter | None = None) -> None:
         super().__init__()
         self._starter = starter or Starter()
-        self._play: loop.LiveEpisode | None = None
+        self._play: LiveEpisode | None = None
 
     def reset(self, /, seed: int | None = None, episode_id: str | None = None, **arguments: Any) -> ClerkObservation:
-        self._play = loop.reset(seed=seed, episode_id=episode_id, **arguments)
+        asked = Reset.read({"seed": seed, "episode_id": episode_id, **arguments}, self._starter.own)
+        self._play = begin(asked, asked.episode())
         return ClerkObservation(**self._play.observation)
 
-    def step(self, action: ClerkAction, timeout_s: float | None = None, **_: Any) -> ClerkObservation:
-        if self._play is None:
-            raise loop.OutOfTurnError("No episode is open: none has started, or it sat idle and expired. Reset first.")
-        step = self._play.step(action.model_extra or {})
+    def step(self, action: Action, timeout_s: float | None = None, **_: Any) -> ClerkObservation:
+        step = self._step({name: value for name, value in action if name != "metadata"})
         return ClerkObservation(**step.observation, reward=step.reward, done=step.done)
+
+    def _step(self, action: dict[str, Any]) -> Step:
+        if self._play is None:
+            raise OutOfTurnError("No episode is open: none has started, or it sat idle and expired. Reset first.")
+        with _faults_hidden():
+            return self._play.step(action)
+
+    @property
+    def mcp_client(self) -> McpTools:
+        return McpTools(self._step)
 
     # The server calls these twins on its event loop; without them it would hop to a thread for every call.
     async def reset_async(
@@ -87,9 +104,8 @@ class ClerkEnvironment(Environment):
             self._play = await self._starter.start({"seed": seed, "episode_id": episode_id, **arguments})
             return ClerkObservation(**self._play.observation)
 
-    async def step_async(self, action: ClerkAction, timeout_s: float | None = None, **_: Any) -> ClerkObservation:
-        with _faults_hidden():
-            return self.step(action)
+    async def step_async(self, action: Action, timeout_s: float | None = None, **_: Any) -> ClerkObservation:
+        return self.step(action)
 
     @property
     def state(self) -> ClerkState:

@@ -15,19 +15,22 @@ from clerkbench.core.errors import InputError
 from clerkbench.env.http_routes import episode_routes, refuse
 from clerkbench.env.openenv_adapter import NAME, ClerkAction, ClerkEnvironment, ClerkObservation, ClerkState
 from clerkbench.env.sessions import Sessions
-from clerkbench.env.starting import Starter, warm_up
+from clerkbench.env.starting import Starter
+from clerkbench.env.stored_episodes import open_stored
 
 MAX_MESSAGE_BYTES = 2**21  # Several times a reply with 128,000 tokens of reasoning.
 OPENENV_API_VERSION = "1.0.0"
 
 
-def create_app(max_episodes: int, idle_seconds: float, one_episode: bool = False) -> FastAPI:
+def create_app(
+    max_episodes: int, idle_seconds: float, one_episode: bool = False, dataset: str | None = None
+) -> FastAPI:
     # FastAPI's documentation pages are off because they load scripts from other hosts.
     app = FastAPI(
         title="ClerkBench", version=OPENENV_API_VERSION, docs_url=None, redoc_url=None, max_body_size=MAX_MESSAGE_BYTES
     )
-    warm_up()
-    starter = Starter()
+    starter = Starter(None if dataset is None else open_stored(dataset))
+    starter.warm_up()
     app.include_router(episode_routes(starter, Sessions(max_episodes, idle_seconds, one_episode)))
     app.add_exception_handler(InputError, refuse)
     _add_page(app)

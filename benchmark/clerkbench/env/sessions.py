@@ -7,7 +7,7 @@ from typing import Any
 
 from clerkbench.core.errors import InputError
 from clerkbench.env.actions import Action
-from clerkbench.env.loop import LiveEpisode, OutOfTurnError, Step
+from clerkbench.env.live_episode import LiveEpisode, OutOfTurnError, Step
 
 
 class UnknownEpisodeError(InputError):
@@ -89,8 +89,8 @@ class Sessions:
             self._close(oldest.play.id, "expired")
 
     def _make_room(self) -> None:
-        # Players who want one try walk away from the rest; an episode that awaits its first answer is never dropped.
-        answered = next((key for key, session in self._open.items() if session.play.steps), None)
+        # Players who want one try walk away from the rest; an episode that has no grade yet is never dropped.
+        answered = next((key for key, session in self._open.items() if session.play.last_grade), None)
         if answered is None:
             raise FullError(f"{self._limit} episodes await an answer. Finish some, or serve with more --max-episodes.")
         self._close(answered, "dropped to make room")

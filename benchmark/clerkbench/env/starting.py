@@ -7,33 +7,43 @@ from typing import Any
 from anyio import CapacityLimiter, to_process
 
 from clerkbench.core.episode import Episode
-from clerkbench.env.loop import LiveEpisode, reset
+from clerkbench.core.papers import SCAN_TRACK
+from clerkbench.env.live_episode import LiveEpisode
+from clerkbench.env.loop import begin, reset
 from clerkbench.env.reset_arguments import Reset
-from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
+from clerkbench.env.stored_episodes import StoredEpisodes
+from clerkbench.tasks import TASK_NAMES, get_task
 
-WORKERS = min(max(os.cpu_count() or 1, 2), 8)  # Per kind of task; each starts on demand and stops when idle.
+WORKERS = min(max(os.cpu_count() or 1, 2), 8)  # Per lane; each starts on demand and stops when idle.
 WORKER_NICENESS = 5  # More would starve the workers on a machine that is also training.
 
 
 class Starter:
     """Quick cases are made in place. Others go to processes, as a thread would fight the server for the GIL."""
 
-    def __init__(self) -> None:
-        # Two lanes, so that a case of milliseconds never queues behind searches of seconds.
-        self._lanes = {kind: CapacityLimiter(WORKERS) for kind in ("reading", "search")}
+    def __init__(self, own: StoredEpisodes | None = None) -> None:
+        self.own = own  # The dataset that is served in place of the benchmark.
+        # Two lanes, so that a case of milliseconds never queues behind searches and scans of seconds.
+        self._fast, self._slow = CapacityLimiter(WORKERS), CapacityLimiter(WORKERS)
 
     async def start(self, arguments: Mapping[str, Any]) -> LiveEpisode:
-        asked = Reset.read(arguments)
+        asked = Reset.read(arguments, self.own)
+        return begin(asked, await self.make(asked))
+
+    async def make(self, asked: Reset) -> Episode:
         if asked.is_quick:
-            return LiveEpisode(asked, asked.episode())
-        lane = self._lanes[get_task(asked.task).kind]
-        return LiveEpisode(asked, await to_process.run_sync(_in_worker, asked, limiter=lane))
+            return asked.episode()
+        slow = asked.track == SCAN_TRACK or get_task(asked.task).kind == "search"
+        return await to_process.run_sync(_in_worker, asked, limiter=self._slow if slow else self._fast)
 
-
-def warm_up() -> None:
-    """Import every task and compile its templates, so that no player's first reset pauses the others."""
-    for name in ONE_CALL_TASK_NAMES:
-        reset(task_name=name, difficulty="easy").step({})
+    def warm_up(self) -> None:
+        """Do the first reset's work now: it would pause the other players, or find a damaged file too late."""
+        if self.own:
+            for part in self.own.dataset.manifest.parts:
+                self.own.episodes(part.task, part.difficulty, part.split)
+        else:
+            for name in TASK_NAMES:
+                reset(task_name=name, difficulty="easy").step({})
 
 
 def _in_worker(asked: Reset) -> Episode:

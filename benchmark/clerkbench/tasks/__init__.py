@@ -42,3 +42,11 @@ def one_call_task(name: str) -> OneCallTask[Any, Any]:
     if isinstance(task, AgentTask):
         raise InputError(f"{task.name} is played with tools, not answered in one call.")
     return task
+
+
+def agent_task(name: str) -> AgentTask[Any, Any]:
+    """For callers that can only play with tools."""
+    task = get_task(name)
+    if not isinstance(task, AgentTask):
+        raise InputError(f"{task.name} is answered in one call, not played with tools.")
+    return task
