@@ -1,12 +1,13 @@
 """`clerkbench serve` under load, played by OpenEnv's own client.
 
-python perf/server.py steps   steps a second at easy, against an empty OpenEnv environment
+python perf/server.py steps   answers a second at easy, against an empty OpenEnv environment
 python perf/server.py soak    256 clients play 10,000 episodes; every reward and the memory are checked
 python perf/server.py stall   how long an easy episode takes while other clients start hard ones
 """
 
 import argparse
 import asyncio
+import json
 import subprocess
 import sys
 from collections.abc import AsyncIterator, Iterator
@@ -22,10 +23,11 @@ import psutil
 from openenv.core.generic_client import GenericEnvClient
 
 import clerkbench
+from clerkbench.core.episode import Episode
 from clerkbench.core.jsontext import to_json
 from clerkbench.env.reset_arguments import MAX_TRIES
 from clerkbench.episodes.stored import case_of
-from clerkbench.tasks import ONE_CALL_TASK_NAMES, get_task
+from clerkbench.tasks import ONE_CALL_TASK_NAMES, TASK_NAMES, get_task
 
 OURS = [Path(sys.executable).with_name("clerkbench"), "serve", "--port", "0"]
 EMPTY = [sys.executable, Path(__file__).with_name("empty_env.py")]
@@ -115,6 +117,8 @@ async def steps(options: argparse.Namespace) -> bool:
 async def plays_true(client: GenericEnvClient, task: str, seed: int) -> bool:
     """Whether the prompt, and the rewards of the naive answer and then the right one, are this episode's."""
     episode = clerkbench.generate(task, "easy", seed)
+    if get_task(task).kind == "agent":
+        return await calls_true(client, episode, seed)
     naive = to_json(get_task(task).naive(case_of(episode)))
     expected = clerkbench.grade(episode, naive)
     first = await client.reset(task_name=task, difficulty="easy", seed=seed)
@@ -126,8 +130,22 @@ async def plays_true(client: GenericEnvClient, task: str, seed: int) -> bool:
     return tried.done or (await client.step({"reply": episode.answer})).reward == 1 - expected.score
 
 
+async def calls_true(client: GenericEnvClient, episode: Episode, seed: int) -> bool:
+    """Whether the reference's calls get this episode's results, and its answer the whole reward."""
+    messages = clerkbench.reference(episode)
+    await client.reset(task_name=episode.task, difficulty="easy", seed=seed)
+    results = [
+        (await client.step({"tool_name": call["function"]["name"], "arguments": call["function"]["arguments"]}))
+        for message in messages
+        for call in message.get("tool_calls", [])
+    ]
+    expected = [json.loads(message["content"]) for message in messages if message["role"] == "tool"]
+    last = await client.step({"reply": episode.answer})
+    return [result.observation["result"] for result in results] == expected and last.reward == 1
+
+
 async def soak(options: argparse.Namespace) -> bool:
-    tasks, seeds, results, memory = options.task or ONE_CALL_TASK_NAMES, iter(range(options.episodes)), [], []
+    tasks, seeds, results, memory = options.task or TASK_NAMES, iter(range(options.episodes)), [], []
 
     async def keep_playing(client: GenericEnvClient) -> None:
         for seed in seeds:
@@ -144,7 +162,7 @@ async def soak(options: argparse.Namespace) -> bool:
 
 
 async def stall(options: argparse.Namespace) -> bool:
-    tasks = options.task or ONE_CALL_TASK_NAMES
+    tasks = options.task or TASK_NAMES
     searches = [task for task in tasks if get_task(task).kind == "search"] or tasks
     seeds = count()
 
@@ -175,7 +193,7 @@ def main() -> None:
     checks = {check.__name__: check for check in (steps, soak, stall)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("check", choices=checks)
-    parser.add_argument("--task", action="append", choices=ONE_CALL_TASK_NAMES)
+    parser.add_argument("--task", action="append", choices=TASK_NAMES)
     parser.add_argument("--clients", type=int, default=256)
     parser.add_argument("--episodes", type=int, default=10_000)
     parser.add_argument("--rounds", type=int, default=5)

@@ -2,7 +2,7 @@ FROM python:3.11-slim
 
 # ClerkBench is not on PyPI: the image installs the wheel that README.md says how to build.
 COPY clerkbench-*.whl /wheel/
-RUN pip install --no-cache-dir "$(ls /wheel/clerkbench-*.whl)[env]"
+RUN pip install --no-cache-dir "$(ls /wheel/clerkbench-*.whl)[env,scan]"
 
 # Spaces run a container as user 1000.
 RUN useradd --create-home --uid 1000 clerk

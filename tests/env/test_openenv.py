@@ -14,12 +14,13 @@ from websockets.exceptions import ConnectionClosed
 
 import clerkbench
 from clerkbench.core.jsontext import to_json
+from clerkbench.dataset.releases import current_release
 from clerkbench.env.older_environments import default_difficulty
 from clerkbench.env.openenv_adapter import ClerkAction, ClerkEnvironment
 from clerkbench.env.server import listen
 from clerkbench.episodes.stored import case_of
-from clerkbench.tasks import DEFAULT_TASK, ONE_CALL_TASK_NAMES, get_task
-from fake_provider import Error, FakeProvider
+from clerkbench.tasks import AGENT_TASK_NAMES, DEFAULT_TASK, ONE_CALL_TASK_NAMES, get_task
+from fake_provider import Error, FakeProvider, Say, ToolCall
 
 SPACE = Path(__file__).parents[2] / "space"
 
@@ -111,10 +112,10 @@ def test_openenv_accepts_the_space_and_the_server(server, command, tmp_path):
         assert done.returncode == 0, done.stdout + done.stderr
 
 
-def infer(server, monkeypatch, script):
+def infer(server, monkeypatch, script, tracks="text"):
     with FakeProvider(script) as provider:
         settings = {"API_BASE_URL": provider.url, "MODEL_NAME": "m", "HF_TOKEN": "hf_secret", "ENV_URL": server}
-        for name, value in settings.items():
+        for name, value in (settings | {"TRACKS": tracks}).items():
             monkeypatch.setenv(name, value)
         runpy.run_path(SPACE / "inference.py", run_name="__main__")
     return provider.requests
@@ -136,6 +137,26 @@ def test_the_baseline_agent_prints_its_lines(server, monkeypatch, capsys):
         "[END] success=true steps=2 score=1.000 rewards=0.00,1.00\n"
         for name in ONE_CALL_TASK_NAMES
     )
+
+
+def test_the_baseline_agent_reads_pages_and_calls_tools(server, monkeypatch, capsys):
+    scanned = current_release("scan").tasks
+    scans = [clerkbench.generate(name, default_difficulty(name), 0, track="scan") for name in scanned]
+    answers = {tuple(page.read() for page in scan.pages): scan.answer for scan in scans}
+    agents = [clerkbench.generate(name, "easy", 0) for name in AGENT_TASK_NAMES]
+
+    def play(request):
+        if request.images:
+            return answers[tuple(request.images)]
+        reference = clerkbench.reference(next(e for e in agents if e.documents in request.prompt))[2:]
+        *earlier, message = reference[: len(request.turns)]
+        assert [turn.text for turn in request.turns[1:]] == [each["content"] or "" for each in earlier]
+        return Say(message["content"], calls=[ToolCall(**call["function"]) for call in message.get("tool_calls", [])])
+
+    infer(server, monkeypatch, play, "scan, agent")
+    printed = capsys.readouterr().out
+    assert re.findall(r"task=(\S+)", printed) == [*(f"{name}-scan" for name in scanned), *AGENT_TASK_NAMES]
+    assert printed.count("[END] success=true") == len(scans) + len(agents)
 
 
 def test_the_baseline_agent_ends_each_episode_and_fails_when_the_provider_does(server, monkeypatch, capsys):

@@ -138,10 +138,8 @@ def _as_text(value: object) -> str:
 
 
 def beside_reset(observation: Answer) -> Answer:
-    """More fields at the top of /reset's reply."""
-    if observation["task_name"] != "invoice_extraction":
-        return {}
-    return {name: value for name, value in observation.items() if name != "pages"}  # Too large to send twice.
+    """More fields at the top of /reset's reply. Pages are too large to send twice."""
+    return observation if observation["task_name"] == "invoice_extraction" and not observation["pages"] else {}
 
 
 def beside_step(observation: Answer) -> Answer:
