@@ -6,6 +6,7 @@ from functools import cache
 from importlib.util import find_spec
 
 import pytest
+from jsonschema import Draft202012Validator
 
 import clerkbench
 from changed_facts import hidden_facts
@@ -33,6 +34,7 @@ def test_a_fresh_scan_is_its_twin_with_marks_that_decide(name):
     assert (episode.twin, episode.case, episode.answer) == (twin.id, twin.case, twin.answer)
     assert {tag.removeprefix("trap:") for tag in episode.tags} & set(get_task(name).marks)
     assert "held_out_layout" not in episode.tags
+    Draft202012Validator(clerkbench.schema(episode)).validate(json.loads(episode.answer))
     assert not clerkbench.grade(episode, BASELINES["baseline/naive"](None)(episode)).passed
 
 
