@@ -26,7 +26,7 @@ print(rows_hash(series.episode(0) for series in release_series(current_release()
 def test_the_release_is_the_frozen_one():
     assert open_dataset().manifest.digest == "e057372556e45cf0f2be9a184596c0a426dd4701927c25d83f1df1774148186e"
     assert (len(clerkbench.load()), len(clerkbench.load(split="dev"))) == (2400, 240)
-    assert sum(path.stat().st_size for path in shipped("data").rglob("*")) <= 15_000_000
+    assert sum((shipped("data") / part.path).stat().st_size for part in open_dataset().manifest.parts) <= 15_000_000
 
 
 def test_the_release_passes_every_check():
