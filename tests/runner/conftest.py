@@ -1,11 +1,13 @@
 import os
 import re
 from dataclasses import replace
+from hashlib import sha256
 
 import pandas as pd
 import pytest
 
 import clerkbench
+from clerkbench.core.messages import Page
 from clerkbench.dataset.writing import write_dataset
 from clerkbench.journal.reading import read_replies
 from clerkbench.journal.standing import Journal
@@ -31,6 +33,15 @@ def episodes():
 def dataset(tmp_path_factory, episodes):
     folder = tmp_path_factory.mktemp("dataset")
     write_dataset(folder, "small", "generated", [("test", episode) for episode in episodes])
+    return folder
+
+
+@pytest.fixture(scope="session")
+def scans(tmp_path_factory, episodes):
+    picture = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
+    page = Page(sha256(picture).hexdigest(), 10, 10, "image/png", lambda: picture)
+    folder = tmp_path_factory.mktemp("scans")
+    write_dataset(folder, "scans", "generated", [("test", replace(episode, pages=(page,))) for episode in episodes[:6]])
     return folder
 
 
@@ -111,3 +122,10 @@ def hosted(bench, monkeypatch):
 @pytest.fixture
 def short_waits(monkeypatch):
     monkeypatch.setattr("clerkbench.runner.pacing.FIRST_BACKOFF_S", 0.0005)
+
+
+@pytest.fixture
+def short_polls(monkeypatch, short_waits):
+    monkeypatch.setattr("clerkbench.runner.batches.scheduler.FIRST_POLL_S", 0.002)
+    monkeypatch.setattr("clerkbench.runner.batches.scheduler.LONGEST_POLL_S", 0.02)
+    monkeypatch.setattr("clerkbench.runner.batches.orders.LOOK_FOR_S", 0.02)

@@ -16,6 +16,8 @@ from clerkbench.providers.batches.service import BatchService
 from fake_provider import DROP, Error, Say
 from fake_provider.batches import FakeBatch, FakeBatchProvider
 
+pytestmark = pytest.mark.usefixtures("short_polls")
+
 EPISODES = 6
 PROTOCOLS = ("direct", "anthropic")
 
@@ -24,13 +26,6 @@ PROTOCOLS = ("direct", "anthropic")
 def provider():
     with FakeBatchProvider() as provider:
         yield provider
-
-
-@pytest.fixture(autouse=True)
-def short_polls(monkeypatch, short_waits):
-    monkeypatch.setattr("clerkbench.runner.batches.scheduler.FIRST_POLL_S", 0.002)
-    monkeypatch.setattr("clerkbench.runner.batches.scheduler.LONGEST_POLL_S", 0.02)
-    monkeypatch.setattr("clerkbench.runner.batches.orders.LOOK_FOR_S", 0.02)
 
 
 @pytest.fixture

@@ -1,27 +1,14 @@
 """A model that cannot see, and a server that loses tools or their calls, are found out at once."""
 
 import math
-from dataclasses import replace
-from hashlib import sha256
 
 import pytest
 
 import clerkbench
-from clerkbench.core.messages import Page
 from clerkbench.dataset.writing import write_dataset
 from fake_provider import ALL_ROUTES, IMAGE_TOKENS, Error, Say
 
 pytestmark = pytest.mark.usefixtures("short_waits")
-
-PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(range(256))
-
-
-@pytest.fixture(scope="module")
-def scans(tmp_path_factory, episodes):
-    page = Page(sha256(PICTURE).hexdigest(), 10, 10, "image/png", lambda: PICTURE)
-    folder = tmp_path_factory.mktemp("scans")
-    write_dataset(folder, "scans", "generated", [("test", replace(episode, pages=(page,))) for episode in episodes[:6]])
-    return folder
 
 
 def drops_images(request):

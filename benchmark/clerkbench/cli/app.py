@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 import clerkbench
+from clerkbench.cli.batches import batches, requests
 from clerkbench.cli.compare import compare
 from clerkbench.cli.dataset import dataset_app
 from clerkbench.cli.grade import grade
@@ -44,6 +45,8 @@ app.command()(leaderboard)
 app.command()(compare)
 app.command()(show)
 app.command()(grade)
+app.command()(requests)
+app.command()(batches)
 app.command()(tasks)
 app.command()(serve)
 app.add_typer(dataset_app, name="dataset")

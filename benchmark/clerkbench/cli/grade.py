@@ -10,7 +10,9 @@ from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_board
 
 
 def grade(
-    file: Annotated[Path, Argument(metavar="FILE", help="JSONL, CSV or xlsx with the columns id and reply.")],
+    file: Annotated[
+        Path, Argument(metavar="FILE", help="JSONL, CSV or xlsx with the columns id and reply, or a batch's output.")
+    ],
     name: Annotated[str, Option("--name", metavar="NAME", help="What the board calls the model that replied.")],
     out: Results = Path("results"),
     track: BoardTrack = None,

@@ -1,7 +1,7 @@
 """Flags, made from the run's options. Other commands share some of them."""
 
-from collections.abc import Callable
-from inspect import Parameter, Signature
+from collections.abc import Callable, Iterable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Annotated, Any, get_origin
 
@@ -10,6 +10,8 @@ from typer import Option
 from clerkbench.core.options import help_of, option_of
 from clerkbench.core.paths import expand_home
 from clerkbench.runner.options import RUN_OPTIONS
+
+Command = Callable[..., None]
 
 
 def flag(name: str) -> Any:
@@ -21,14 +23,19 @@ def flag(name: str) -> Any:
     return Option(*spellings, metavar=declared.metavar, help=text)
 
 
-def with_run_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command one flag for each of the run's options. It gets None for those that were not typed."""
-    parameters = [
+def with_flags(names: Iterable[str]) -> Callable[[Command], Command]:
+    """Give a command's `**flags` one flag for each of these options of a run. It gets None for those not typed."""
+    flags = [
         Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[_flag_type(name), flag(name)])
-        for name in RUN_OPTIONS
+        for name in names
     ]
-    command.__dict__["__signature__"] = Signature(parameters)
-    return command
+
+    def decorate(command: Command) -> Command:
+        *own, _ = signature(command).parameters.values()
+        command.__dict__["__signature__"] = Signature([*own, *flags])
+        return command
+
+    return decorate
 
 
 def _repeats(name: str) -> bool:

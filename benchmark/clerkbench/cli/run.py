@@ -6,11 +6,12 @@ from typing import Any
 
 from typer import Exit
 
-from clerkbench.cli.options import with_run_flags
+from clerkbench.cli.options import with_flags
 from clerkbench.cli.printing import echo, print_board
+from clerkbench.runner.options import RUN_OPTIONS
 
 
-@with_run_flags
+@with_flags(RUN_OPTIONS)
 def run(**flags: Any) -> None:
     """Call models, grade their replies and print the leaderboard. With no model, run the baselines."""
     gc.set_threshold(100_000, 20)  # By default the collector walks litellm's and pandas' objects over and over.

@@ -13,6 +13,7 @@ from clerkbench.core.terminal import count
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.episodes.conversation import next_request, tools
+from clerkbench.importing.batch_output import is_batch_file, read_batch_output
 from clerkbench.importing.reply_rows import REPLY_COLUMNS, GivenReply, read_row
 from clerkbench.importing.table_files import JSON_SUFFIXES, SPREADSHEET_CELL_LIMIT, Row, is_blank, read_table
 from clerkbench.journal.additions import addition
@@ -40,7 +41,7 @@ def import_replies(path: Path, name: str, out: Path, dataset: Dataset) -> Import
     name = name.strip()
     if not name or name.casefold().startswith("baseline/"):
         raise InputError("Give --name the model's name: it cannot be empty, or start with baseline/.")
-    given = _read_file(path)
+    given = read_batch_output(path) if is_batch_file(path) else _read_file(path)
     episode_ids = list(dict.fromkeys(slot.episode_id for slot in given))
     split, episodes = _find_episodes(episode_ids, dataset, path)
     selection = board_selection(out, dataset)

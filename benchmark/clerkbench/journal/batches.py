@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from clerkbench.journal.reading import JournalFile
 from clerkbench.journal.records import Batch, BatchClosed, BatchCreated, Entry
 from clerkbench.journal.standing import Journal
-from clerkbench.journal.writing import append_to_closed
+from clerkbench.journal.writing import JournalError, append_to_closed
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,10 @@ def batches_out(journal: Journal, entry: Entry) -> list[OpenBatch]:
     ]
 
 
-def forget(out: OpenBatch) -> None:
+def forget_batch(out: OpenBatch) -> None:
     """Give up on its rows, so that the next run buys them again."""
-    append_to_closed(out.files[0].path, BatchClosed(name=out.batch.name, at=datetime.now(UTC)))
+    path = out.files[0].path
+    try:
+        append_to_closed(path, BatchClosed(name=out.batch.name, at=datetime.now(UTC)))
+    except OSError as error:
+        raise JournalError(path, error) from None
