@@ -135,7 +135,7 @@ def _outdated(ended: EndedRun, board: "Board") -> dict[str, str]:
 def leaderboard(out: str | Path = "results", *, model: Names = None, **filters: "Unpack[Filters]") -> "pd.DataFrame":
     """Grade the stored replies again, write the board's files and return the leaderboard. No model is called.
 
-    The filters are `task`, `difficulty`, `split`, `limit`, `dataset`, `track` and `rank_by`, as in the command.
+    The filters are `task`, `difficulty`, `split`, `limit`, `dataset`, `track`, `rank_by` and `field`.
     """
     from clerkbench.leaderboards.build import build_board
 

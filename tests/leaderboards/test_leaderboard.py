@@ -10,7 +10,6 @@ import pytest
 import clerkbench
 from clerkbench.dataset.selection import Selection
 from clerkbench.journal.records import Entry
-from clerkbench.leaderboards import scorecards
 from clerkbench.leaderboards.build import build_board
 from clerkbench.leaderboards.names import display_names
 from fake_provider import Error, FakeProvider, oracle
@@ -82,7 +81,7 @@ def test_a_grader_fault_is_not_scored_and_heals_without_a_call(bench, episodes, 
 
     bench.record("m")
     with monkeypatch.context() as patch:
-        patch.setattr(scorecards, "grade", overgenerous)
+        patch.setattr("clerkbench.leaderboards.graded_reply.grade_by_field", overgenerous)
         assert build_board(bench.out).incomplete == ["id-m"]
     assert bench.table("episodes")["outcome"][3] == "grader_error"
     assert build_board(bench.out).leaderboard["score"][0] == 1

@@ -17,7 +17,7 @@ def test_the_replies_give_the_published_csvs_byte_for_byte(name, command, tmp_pa
     made, published = (
         {p.name: p.read_bytes() for p in f.glob("*.csv")} for f in (tmp_path / "results", PUBLISHED / name)
     )
-    assert len(made) == 5
+    assert len(made) == 8
     assert made == published
 
 

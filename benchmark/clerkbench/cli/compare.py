@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, RankBy, Results, Split, Tasks
-from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_table
+from clerkbench.cli.printing import BoardDataset, BoardTrack, Fields, echo, print_table
 from clerkbench.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,6 +32,7 @@ def compare(
     track: BoardTrack = None,
     dataset: BoardDataset = None,
     rank_by: RankBy = None,
+    field: Fields = None,
 ) -> None:
     """Compare two entries on the base entry's episodes, or on those that the filters choose.
 
@@ -45,7 +46,14 @@ def compare(
     if margin is not None and not 0 <= margin < 1:
         raise InputError(f"Scores run from 0 to 1, so --margin {margin:g} tests nothing. Two points are 0.02.")
     filters = Filters(
-        task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset, rank_by=rank_by
+        task=task,
+        difficulty=difficulty,
+        split=split,
+        limit=limit,
+        track=track,
+        dataset=dataset,
+        rank_by=rank_by,
+        field=field,
     )
     before, after = paired.score_pair(out, filters, base, new)
     echo(f"{after.name} against {before.name} on {before.scope}", "bold", err=as_json)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Exit, Option
 
 from clerkbench.cli.options import Difficulties, Limit, RankBy, Results, Split, Tasks
-from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_board
+from clerkbench.cli.printing import BoardDataset, BoardTrack, Fields, echo, print_board
 from clerkbench.core.paths import expand_home
 
 
@@ -19,6 +19,7 @@ def leaderboard(
     track: BoardTrack = None,
     dataset: BoardDataset = None,
     rank_by: RankBy = None,
+    field: Fields = None,
     model: Annotated[list[str] | None, Option(metavar="NAME", help="Only this entry. Repeatable.")] = None,
     publish: Annotated[
         Path | None,
@@ -50,7 +51,14 @@ def leaderboard(
     scope = open_scope(
         out,
         Filters(
-            task=task, difficulty=difficulty, split=split, limit=limit, track=track, dataset=dataset, rank_by=rank_by
+            task=task,
+            difficulty=difficulty,
+            split=split,
+            limit=limit,
+            track=track,
+            dataset=dataset,
+            rank_by=rank_by,
+            field=field,
         ),
     )
     board = build_board(out, scope, model or (), include_private)

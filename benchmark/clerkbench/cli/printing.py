@@ -24,6 +24,9 @@ BoardDataset = Annotated[
     str | None,
     Option("--dataset", metavar="SOURCE", help="A folder or hf://org/name@revision. Default: the latest run's."),
 ]
+Fields = Annotated[
+    list[str] | None, Option("--field", metavar="NAME", help="Grade only this field of a document. Repeatable.")
+]
 
 
 def echo(text: str = "", style: str = "", err: bool = False) -> None:
@@ -51,6 +54,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], words: S
 
 def print_board(board: "Board") -> None:
     from clerkbench.leaderboards.decision import decision_in_words
+    from clerkbench.leaderboards.findings import own_documents
     from clerkbench.leaderboards.summary import remarks, summary_table
 
     table = summary_table(board)
@@ -58,6 +62,8 @@ def print_board(board: "Board") -> None:
     if sum(widths.values()) + len(widths) - max(widths["Model"] - NAME_WIDTH, 0) > _console().width:
         table = table.drop(columns=[tier.title() for tier in DIFFICULTIES], errors="ignore")
     echo(str(board.scope), "bold")
+    for paragraph in own_documents(board):
+        echo(f"{paragraph}\n")
     print_table(list(table.columns), table.to_numpy().tolist(), words=["Model"])
     for remark in remarks(board):
         echo(remark, "yellow" if remark.startswith("!") else "dim")

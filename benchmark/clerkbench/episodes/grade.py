@@ -57,9 +57,13 @@ def _grade_text(task: OneCallTask[Any, Any], solution: Any, text: str) -> Graded
     try:
         found = find_answer(text, task.answer(solution))
     except NoAnswerError as error:
-        mistake = Mistake("reply", "a JSON object", str(error), MistakeKind.UNPARSEABLE)
-        return Graded(Grade(0.0, {}, (mistake,), parsed=False), None)
+        return unparseable(error)
     return Graded(replace(task.grade(solution, found.answer), bare=found.bare), found.answer)
+
+
+def unparseable(error: NoAnswerError) -> Graded:
+    mistake = Mistake("reply", "a JSON object", str(error), MistakeKind.UNPARSEABLE)
+    return Graded(Grade(0.0, {}, (mistake,), parsed=False), None)
 
 
 def _grade_turns(task: AgentTask[Any, Any], case: Any, solution: Any, turns: list[Message]) -> Graded:

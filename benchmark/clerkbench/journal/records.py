@@ -103,6 +103,8 @@ class Run(BaseModel):
     redo: list[str] = []  # The outcomes that were to be called again...
     redo_before: datetime | None = None  # ...among the replies made before this.
     rank_by: Metric | None = None  # Kept by a published journal, so that it gives the same board again.
+    fields: list[str] = []  # Likewise: the only fields that its board graded.
+    unsure_twins: list[str] = []  # Likewise: the entries whose text twins came from another run of an endpoint.
     decision: Decision | None = None  # In the last file of --until-decided, which holds no reply.
     entries: list[Entry]
 

@@ -11,7 +11,8 @@ import pandas as pd
 from clerkbench.core.errors import InputError
 from clerkbench.journal.records import Decision, Entry
 from clerkbench.journal.standing import Journal
-from clerkbench.leaderboards import tables
+from clerkbench.leaderboards import field_tables, tables
+from clerkbench.leaderboards.by_tag import by_tag
 from clerkbench.leaderboards.cache import cached_scorecards
 from clerkbench.leaderboards.names import find_name, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
@@ -65,7 +66,24 @@ class Board:
 
     @cached_property
     def by_tag(self) -> pd.DataFrame:
-        return tables.by_tag(self.scorecards, self.scope)
+        return by_tag(self.scorecards, self.scope)
+
+    @property
+    def own(self) -> list[Scorecard]:
+        """Those of the user's entries, which come from this journal."""
+        return [scorecard for scorecard in self.scorecards if scorecard.kind != "published"]
+
+    @cached_property
+    def by_field(self) -> pd.DataFrame:
+        return field_tables.by_field(self.own, self.scope)
+
+    @cached_property
+    def straight_through(self) -> pd.DataFrame:
+        return field_tables.straight_through(self.own, self.scope)
+
+    @cached_property
+    def key_suspects(self) -> pd.DataFrame:
+        return field_tables.key_suspects(self.own, self.scope)
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:
@@ -82,7 +100,7 @@ def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
 def make_board(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> Board:
     """Grades the journal, or only the entries that `models` names. Writes nothing."""
     entries = chosen_entries(journal, scope, models)
-    references = published_scorecards(published_entries(scope.dataset, journal), scope)
+    references = published_scorecards(published_entries(scope.dataset, journal, scope.positions), scope)
     scorecards = [
         *cached_scorecards(journal, entries, scope),
         *(scorecard for scorecard in references if scorecard.complete),

@@ -9,14 +9,16 @@ from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards import tables
 from clerkbench.leaderboards.board import Board, make_board
 from clerkbench.leaderboards.decision import decision_json
-from clerkbench.leaderboards.files import csv_bytes, slug, write_files, writing_to
+from clerkbench.leaderboards.files import Content, csv_bytes, slug, write_files, writing_to
+from clerkbench.leaderboards.mistakes_csv import MistakesCsv
 from clerkbench.leaderboards.report.page import report_page
 from clerkbench.leaderboards.scope import Scope, board_dataset, require_runs, scope_of_latest_run
 from clerkbench.leaderboards.summary import markdown
 
 __all__ = ["Board", "board_files", "build_board"]
 
-OCCASIONAL_FILES = {"decision.json"}  # Not every board has them, and one from an earlier board would mislead.
+# Not every board has them, and one from an earlier board would mislead.
+OCCASIONAL_FILES = {"decision.json", "by_field.csv", "straight_through.csv", "key_suspects.csv", "twins.csv"}
 
 
 def build_board(
@@ -31,14 +33,14 @@ def build_board(
     with writing_to(out / "boards"), FileLock(out / "boards" / ".lock"):
         board = make_board(Journal(out, dataset), scope, models)
         files = board_files(board, include_private)
-        write_files(out, files)
-        for name in OCCASIONAL_FILES - files.keys():
-            (out / name).unlink(missing_ok=True)
-        write_files(out / "boards" / slug(" ".join([dataset.manifest.label, str(scope.selection), *special])), files)
+        for folder in (out, out / "boards" / slug(" ".join([dataset.manifest.label, scope.chosen, *special]))):
+            write_files(folder, files)
+            for name in OCCASIONAL_FILES - files.keys():
+                (folder / name).unlink(missing_ok=True)
     return board
 
 
-def board_files(board: Board, include_private: bool = False) -> dict[str, bytes]:
+def board_files(board: Board, include_private: bool = False) -> dict[str, Content]:
     frames = {
         "leaderboard.csv": board.leaderboard,
         "by_task.csv": board.by_task,
@@ -46,7 +48,15 @@ def board_files(board: Board, include_private: bool = False) -> dict[str, bytes]
         "pairs.csv": board.pairs,
         "episodes.csv": tables.episodes(board.scorecards),
     }
-    pages = {"leaderboard.md": markdown(board).encode(), "report.html": report_page(board.in_brief, include_private)}
+    occasional = {"by_field.csv": board.by_field, "straight_through.csv": board.straight_through}
+    frames |= {name: frame for name, frame in occasional.items() if len(frame)}
+    if board.scope.imported:
+        frames["key_suspects.csv"] = board.key_suspects
+    pages: dict[str, Content] = {
+        "leaderboard.md": markdown(board).encode(),
+        "report.html": report_page(board.in_brief, include_private),
+    }
+    pages["mistakes.csv"] = MistakesCsv({card.name: card.packed_mistakes for card in board.own})
     if board.decision:
         pages["decision.json"] = decision_json(board.decision)
     return {name: csv_bytes(frame) for name, frame in frames.items()} | pages

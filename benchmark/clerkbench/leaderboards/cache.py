@@ -19,6 +19,7 @@ from clerkbench.journal.keys import short_digest
 from clerkbench.journal.records import Entry
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.files import write_files
+from clerkbench.leaderboards.readings import Readings
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import REPLY_COLUMNS, Failure, Scorecard, failures_to_keep, score_entries
 
@@ -80,7 +81,8 @@ def _check(stamp: str | None, text: str) -> str:
 def _as_json(card: Scorecard, keep: int) -> str:
     rows = card.replies.astype(object).where(card.replies.notna(), None).to_numpy().tolist()
     failures = [[failure.episode.id, *failure[1:]] for failure in card.failures]
-    return json.dumps({"keep": keep, "replies": rows, "failures": failures, "notes": card.notes})
+    details = {"notes": card.notes, "mistakes": card.packed_mistakes, "readings": card.readings}
+    return json.dumps({"keep": keep, "replies": rows, "failures": failures} | details)
 
 
 def _scorecards(stored: Mapping[str, Any], entries: Mapping[str, Entry], scope: Scope) -> dict[str, Scorecard]:
@@ -92,5 +94,6 @@ def _scorecards(stored: Mapping[str, Any], entries: Mapping[str, Entry], scope: 
         start, end = end, end + len(found["replies"])
         failures = [Failure(scope.episodes[scope.positions[first]], *rest) for first, *rest in found["failures"]]
         replies = frame[start:end].reset_index(drop=True)
-        cards[name] = Scorecard(name, entries[name].kind, entries[name], scope, replies, failures, found["notes"])
+        details = found["notes"], found["mistakes"], found["readings"] and Readings(*found["readings"])
+        cards[name] = Scorecard(name, entries[name].kind, entries[name], scope, replies, failures, *details)
     return cards

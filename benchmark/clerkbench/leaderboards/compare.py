@@ -51,7 +51,7 @@ def score_pair(out: Path, filters: Filters, base: str, new: str) -> tuple[Scorec
     journal = Journal(out, scope.dataset)
     if not chooses_episodes(filters):
         own = _decided_scope(journal, scope, base, new) or _own_scope(journal, scope.dataset, base, new) or scope
-        scope = replace(own, rank_by=filters.get("rank_by") or own.rank_by)
+        scope = replace(own, rank_by=filters.get("rank_by") or own.rank_by, fields=scope.fields)
     before, after = _named_scorecards(journal, scope, [base, new])
     if before is after:
         raise InputError(f"{base!r} and {new!r} are one entry. Give each measurement its own --label.")
@@ -117,7 +117,7 @@ def _widest_scope(journal: Journal, dataset: Dataset, entry: Entry) -> Scope:
 def _named_scorecards(journal: Journal, scope: Scope, wanted: list[str]) -> list[Scorecard]:
     """A name means the user's own entry where there is one, else a published one."""
     own = named_entries(journal, scope.selection)
-    published = published_entries(scope.dataset, journal)
+    published = published_entries(scope.dataset, journal, scope.positions)
     everyone = own | {name: found.entry for name, found in published.items()}
     names = []
     for given in wanted:

@@ -13,9 +13,9 @@ from clerkbench.dataset.shots import Shots
 from clerkbench.episodes.render import OwnPrompts, render
 from clerkbench.journal.records import Entry, Try
 from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.graded_reply import GradedReply, grade_reply
 from clerkbench.leaderboards.names import find_name, matching, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries
-from clerkbench.leaderboards.scorecards import GradedReply, grade_reply
 
 TEMPLATES_GONE = "This entry's own templates are not at hand, so this is the dataset's prompt, not the one sent."
 
@@ -45,7 +45,7 @@ def attempts(journal: Journal, dataset: Dataset, episode: Episode, model: str | 
     """The replies of the entry that `model` names, which may be a published one, or else of all the user's."""
     entries = named_entries(journal)
     if model is not None:
-        published = {} if matching(model, entries) else published_entries(dataset, journal)
+        published = {} if matching(model, entries) else published_entries(dataset, journal, [episode.id])
         entries |= {name: found.entry for name, found in published.items()}
         name = find_name(model, entries)
         journal, entries = published[name].journal if name in published else journal, {name: entries[name]}

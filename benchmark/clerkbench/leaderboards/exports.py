@@ -48,6 +48,8 @@ def _models(board: Board) -> Iterator[Model]:
     scorecards = [scorecard for scorecard in board.scorecards if scorecard.kind == "model" and scorecard.complete]
     if not scorecards:
         raise InputError("There is nothing to export: only a model with a score can be, and this board has none.")
+    if board.scope.fields:
+        raise InputError("An export holds scores on every field, so leave out --field.")
     named = display_names(Redactor(board.journal).entries(scorecards))
     for (name, entry), scorecard in zip(named.items(), scorecards, strict=True):
         replied = datetime.fromisoformat(scorecard.replies["replied_at"].max())

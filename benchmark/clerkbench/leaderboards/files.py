@@ -2,7 +2,7 @@
 
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -11,6 +11,8 @@ import pandas as pd
 from clerkbench.core.errors import InputError
 from clerkbench.journal.keys import short_digest
 from clerkbench.leaderboards.text import spreadsheet_cell
+
+Content = bytes | Iterable[bytes]  # A long file comes in pieces.
 
 
 def csv_bytes(frame: pd.DataFrame) -> bytes:
@@ -41,7 +43,7 @@ def writing_to(folder: Path) -> Iterator[None]:
         ) from None
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+def write_files(folder: Path, files: Mapping[str, Content]) -> None:
     """`files` maps a path under the folder to its content."""
     with writing_to(folder):
         for name, content in files.items():
@@ -49,7 +51,8 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             unfinished = path.with_name(f".{secrets.token_hex(4)}.unfinished")
             try:
-                unfinished.write_bytes(content)
+                with unfinished.open("wb") as file:
+                    file.writelines([content] if isinstance(content, bytes) else content)
                 unfinished.replace(path)
             finally:
                 unfinished.unlink(missing_ok=True)

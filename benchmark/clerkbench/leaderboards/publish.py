@@ -16,6 +16,10 @@ from clerkbench.leaderboards.files import write_files, writing_to
 from clerkbench.leaderboards.redaction import Redactor
 from clerkbench.leaderboards.scope import scope_of_latest_run
 
+# All that is shared of a private dataset. The other files hold its values, its file names or its owner's tags.
+SCORES_ONLY = {"leaderboard.csv", "leaderboard.md", "report.html", "decision.json", "by_task.csv", "pairs.csv"}
+SCORES_ONLY |= {"by_field.csv", "straight_through.csv"}
+
 
 def publish(board: Board, folder: Path) -> None:
     """The files are made from the shared journal, so that grading it again gives the same ones."""
@@ -28,9 +32,8 @@ def publish(board: Board, folder: Path) -> None:
         scope = scope_of_latest_run(Path(scratch), dataset)
         files = board_files(make_board(Journal(Path(scratch), dataset), scope))
         if dataset.manifest.private:
-            del files["episodes.csv"]  # Replies quote their episodes, and even an id may name a customer.
-            if dataset.manifest.origin == "imported":
-                del files["by_tag.csv"]  # A tag is a cell of its owner's table.
+            shareable = SCORES_ONLY if scope.imported else SCORES_ONLY | {"by_tag.csv"}
+            files = {name: content for name, content in files.items() if name in shareable}
         else:
             files[f"{runs_folder(Path()).name}/{name}"] = journal.read_bytes()
     if _shared_source(dataset) == "dataset" and not dataset.manifest.private:
@@ -38,7 +41,7 @@ def publish(board: Board, folder: Path) -> None:
     write_files(folder, files)
     with writing_to(folder):
         for stale in {
-            *(folder / name for name in ("episodes.csv", "by_tag.csv", *OCCASIONAL_FILES)),
+            *(folder / name for name in ("episodes.csv", "mistakes.csv", "by_tag.csv", *OCCASIONAL_FILES)),
             *(file.path for file in journal_files(folder)),
         }:
             if stale.relative_to(folder).as_posix() not in files:
@@ -64,7 +67,7 @@ def _shared_source(dataset: Dataset) -> str | None:
 
 
 def _write_journal(board: Board, out: Path) -> Path:
-    own = [scorecard for scorecard in board.scorecards if scorecard.kind != "published" and len(scorecard.replies)]
+    own = [scorecard for scorecard in board.own if len(scorecard.replies)]
     if not own:
         raise InputError("No entry has a reply to these episodes, so there is nothing to publish.")
     redactor, latest = Redactor(board.journal), board.journal.files[-1].run
@@ -81,6 +84,7 @@ def _write_journal(board: Board, out: Path) -> Path:
         source=_shared_source(board.scope.dataset),
         selection=board.scope.selection,
         rank_by=board.scope.metric,
+        fields=list(board.scope.fields),
         decision=decision,
         entries=list(shared.values()),
     )

@@ -6,8 +6,10 @@ import pandas as pd
 
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.board import chosen_entries
+from clerkbench.leaderboards.graded_reply import grade_reply
 from clerkbench.leaderboards.scope import Scope
-from clerkbench.leaderboards.scorecards import REPLY_COLUMNS, grade_reply, reply_row
+from clerkbench.leaderboards.scorecards import REPLY_COLUMNS, reply_row
+from clerkbench.leaderboards.transcript import conversation
 
 
 def reply_table(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> pd.DataFrame:
@@ -19,6 +21,7 @@ def reply_table(journal: Journal, scope: Scope, models: Sequence[str] = ()) -> p
             graded = grade_reply(episode, reply)
             mistakes = [mistake._asdict() for mistake in graded.grade.mistakes] if graded.grade else []
             row = dict(zip(REPLY_COLUMNS, reply_row(episode, reply, graded), strict=True))
-            rows.append({"model": name, **row, "mistakes": mistakes, "text": reply.text, "reasoning": reply.reasoning})
-    table = pd.DataFrame(rows, columns=["model", *REPLY_COLUMNS, "text", "reasoning"], dtype=object)
+            said = {"text": reply.text, "reasoning": reply.reasoning, "conversation": conversation(episode, reply)}
+            rows.append({"model": name, **row, "mistakes": mistakes, **said})
+    table = pd.DataFrame(rows, columns=["model", *REPLY_COLUMNS, "text", "reasoning", "conversation"], dtype=object)
     return table.astype(REPLY_COLUMNS | {"model": "str", "mistakes": "object"})

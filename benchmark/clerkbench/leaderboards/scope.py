@@ -15,10 +15,13 @@ from clerkbench.core.terminal import count
 from clerkbench.dataset.loading import Dataset, open_dataset, open_release
 from clerkbench.dataset.releases import choose_track
 from clerkbench.dataset.selection import Names, Selection, random_order
+from clerkbench.episodes.fields import field_names, only_fields
+from clerkbench.grading.keys import fold_key
 from clerkbench.journal.reading import read_runs
 from clerkbench.journal.records import Decision, Metric, Run
 from clerkbench.journal.standing import made_on
 from clerkbench.leaderboards.statistics import ALPHA, Design, Integers
+from clerkbench.tasks import get_task
 
 
 @dataclass(frozen=True)
@@ -28,15 +31,29 @@ class Scope:
     rank_by: str | None = None  # None leaves it to the dataset.
     sample: int | None = None  # Only so many of the selection, in the random order of --until-decided.
     decision: Decision | None = None  # If a stopping rule chose the sample's size.
+    fields: tuple[str, ...] = ()  # Grade only these, on the episodes that have them.
 
     def __str__(self) -> str:
         sampled = " at random" if self.sample else ""
-        return f"{self.dataset.manifest.label}, {self.selection}: {count(len(self.episodes), 'episode')}{sampled}"
+        return f"{self.dataset.manifest.label}, {self.chosen}: {count(len(self.episodes), 'episode')}{sampled}"
+
+    @property
+    def chosen(self) -> str:
+        """The selection in words, with the fields if only some are graded."""
+        return f"{self.selection}, only {'+'.join(self.fields)}" if self.fields else str(self.selection)
+
+    @property
+    def imported(self) -> bool:
+        return self.dataset.manifest.origin == "imported"
+
+    @cached_property
+    def has_agents(self) -> bool:
+        return any(get_task(task).kind == "agent" for task, _ in self.cell_names)
 
     @cached_property
     def metric(self) -> Metric:
         """What ranks rest on. In a user's own documents, one wrong field is a wrong payment."""
-        default = "pass_rate" if self.dataset.manifest.origin == "imported" else "score"
+        default = "pass_rate" if self.imported else "score"
         return cast(Metric, one_of("metric to rank by", self.rank_by or default, get_args(Metric)))
 
     @property
@@ -58,10 +75,10 @@ class Scope:
     @cached_property
     def episodes(self) -> list[Episode]:
         selected = self.dataset.select(self.selection)
-        if self.sample is None:
-            return selected
-        drawn = {episode.id for episode in random_order(selected)[: self.sample]}
-        return [episode for episode in selected if episode.id in drawn]
+        if self.sample is not None:
+            drawn = {episode.id for episode in random_order(selected)[: self.sample]}
+            selected = [episode for episode in selected if episode.id in drawn]
+        return _graded_on(self.fields, selected) if self.fields else selected
 
     @cached_property
     def positions(self) -> dict[str, int]:
@@ -76,6 +93,18 @@ class Scope:
         """For each episode, the place of its task and difficulty in `cell_names`."""
         numbers = {cell: number for number, cell in enumerate(self.cell_names)}
         return np.array([numbers[episode.task, episode.difficulty] for episode in self.episodes])
+
+
+def _graded_on(fields: tuple[str, ...], episodes: list[Episode]) -> list[Episode]:
+    known = {fold_key(name): name for episode in episodes for name in field_names(episode)}
+    if not known:
+        raise InputError("--field is for extraction episodes, such as your own documents, and these hold none.")
+    for name in fields:
+        if fold_key(name) not in known:
+            one_of("field", name, list(known.values()))
+    if kept := [narrowed for episode in episodes if (narrowed := only_fields(episode, fields))]:
+        return kept
+    raise InputError(f"The key records no value of {', '.join(fields)}, so there is nothing to grade.")
 
 
 def require_runs(out: Path) -> None:
@@ -93,7 +122,12 @@ def scope_of_latest_run(out: Path, dataset: Dataset, rank_by: str | None = None)
     run = latest_run(out, dataset)
     if run and run.decision and run.dataset == dataset.manifest.digest:
         return Scope(dataset, run.selection, rank_by or run.decision.rank_by, run.decision.episodes, run.decision)
-    return Scope(dataset, board_selection(out, dataset), rank_by or (run.rank_by if run else None))
+    return Scope(
+        dataset,
+        board_selection(out, dataset),
+        rank_by or (run.rank_by if run else None),
+        fields=tuple(run.fields if run else ()),
+    )
 
 
 def board_dataset(

@@ -9,21 +9,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from clerkbench.core.episode import Episode, Grade
-from clerkbench.episodes.grade import grade
+from clerkbench.core.episode import Episode
 from clerkbench.journal.records import Dropped, Entry, Reply, Try
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.fair_try import FairTryCheck
+from clerkbench.leaderboards.graded_reply import GradedReply, grade_reply
+from clerkbench.leaderboards.mistakes_csv import mistake_lines
+from clerkbench.leaderboards.packed import pack
+from clerkbench.leaderboards.readings import Readings, ReadingsCollector
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.statistics import Floats
-from clerkbench.leaderboards.text import clipped, shown_value
+from clerkbench.leaderboards.text import clipped
 
-MODEL_FAILURES = ("unparseable", "truncated", "refused", "context_exceeded")  # These score 0.
-OUT_OF_TURNS = "out_of_turns"  # An agent went past its limit of calls. What it had done is graded.
-UNSCORED = ("provider_error", "grader_error")
-RATED_OUTCOMES = (*MODEL_FAILURES, OUT_OF_TURNS, *UNSCORED)
-
+AGENT_COLUMNS = {"calls": "Int64", "idle_questions": "Int64", "wrongly_paid": "float64"}  # From `Grade.figures`.
 REPLY_COLUMNS = {
     "episode_id": "str",
     "task": "str",
@@ -41,6 +41,7 @@ REPLY_COLUMNS = {
     "cost_usd": "float64",
     "latency_s": "float64",
     "replied_at": "str",
+    **AGENT_COLUMNS,
 }
 TOTALS = ("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd")
 REPLY_DECIMALS = 9  # Rounded at once, so that a scorecard read back from episodes.csv is the same scorecard.
@@ -50,37 +51,6 @@ FAILURES_KEPT = 3000
 FAILURES_OF_A_BASELINE = 48
 REPLY_CHARACTERS = 8000
 MISTAKES_KEPT = 30
-
-
-class GradedReply(NamedTuple):
-    outcome: str
-    grade: Grade | None = None
-    error: str | None = None
-
-    @property
-    def score(self) -> float | None:
-        return None if self.outcome in UNSCORED else self.grade.score if self.grade else 0.0
-
-    @property
-    def passed(self) -> bool | None:
-        return None if self.outcome in UNSCORED else bool(self.grade and self.grade.passed)
-
-    def mistakes(self, most: int | None = None) -> list[tuple[str, str, str, str]]:
-        """Where, what kind, expected and got, as text."""
-        found = self.grade.mistakes[:most] if self.grade and self.grade.parsed else ()
-        return [(clipped(m.where, 200), m.kind, shown_value(m.expected), shown_value(m.got)) for m in found]
-
-
-def grade_reply(episode: Episode, reply: Try) -> GradedReply:
-    if reply.ending != "complete":
-        return GradedReply(reply.ending, error=reply.error)
-    try:
-        graded = grade(episode, reply.to_grade)
-    except Exception as error:  # Our bug: it must cost the model nothing, and the user no other result.
-        return GradedReply("grader_error", error=f"{type(error).__name__}: {error}")
-    if graded.out_of_turns:
-        return GradedReply(OUT_OF_TURNS, graded)
-    return GradedReply("graded" if graded.parsed else "unparseable", graded)
 
 
 class Failure(NamedTuple):
@@ -104,6 +74,8 @@ class Scorecard:
     replies: pd.DataFrame  # REPLY_COLUMNS
     failures: list[Failure] = field(default_factory=list)  # Some of them, from every cell in turn.
     notes: list[str] = field(default_factory=list)  # On whether the model had a fair try.
+    packed_mistakes: str = ""  # Its lines of mistakes.csv.
+    readings: Readings | None = None  # Of extraction episodes.
 
     @cached_property
     def scores(self) -> Floats:
@@ -129,18 +101,26 @@ class Scorecard:
     @cached_property
     def totals(self) -> dict[str, float]:
         """Tokens and cost. NaN where a reply does not say, since that would hide part of the total."""
+        return self._totals(np.full(len(self.replies), True))
+
+    def _totals(self, rows: NDArray[np.bool_]) -> dict[str, float]:
         # In plain arrays, because a board may have hundreds of entries and each step of pandas is slow.
         outcomes = self.replies["outcome"].to_numpy(str)
         figures = {column: self.replies[column].to_numpy(float, na_value=np.nan) for column in TOTALS}
         # A request that the provider turned away reports no usage and costs nothing.
         turned_away = np.isin(outcomes, ["refused", "context_exceeded"]) & np.isnan(figures["input_tokens"])
-        counted = (outcomes != "provider_error") & ~turned_away
+        counted = rows & (outcomes != "provider_error") & ~turned_away
         return {column: values[counted].sum() if counted.any() else np.nan for column, values in figures.items()}
 
     @property
     def cost_per_1000(self) -> float:
         """Dollars for one try at each of a thousand episodes."""
         return 1000 * self.totals["cost_usd"] / self.scores.size if self.complete else np.nan
+
+    def cost_per_1000_of(self, inside: NDArray[np.bool_]) -> float:
+        """The same, on some episodes of a complete entry."""
+        rows = np.repeat(inside, self.entry.repeats)
+        return 1000 * self._totals(rows)["cost_usd"] / int(rows.sum())
 
     @property
     def unscored(self) -> list[str]:
@@ -170,17 +150,23 @@ def score_entries(
     for name, replies in journal.replies(entries, set(scope.positions)):
         entry = entries[name]
         check = FairTryCheck(journal, entry, scope)
-        frame, failures = _grade_replies(check.watching(replies), scope, keep[name])
+        readings = ReadingsCollector(entry.repeats, with_disputes=scope.imported and entry.kind == "model")
+        frame, failures, mistakes = _grade_replies(check.watching(replies), scope, keep[name], readings)
         spoilt, notes = check.verdict()
         if spoilt:
             unscored = pd.MultiIndex.from_frame(frame[["episode_id", "repeat"]]).isin(spoilt)
             for column, blank in {"outcome": "provider_error", "score": None, "passed": None, "mistakes": ""}.items():
                 frame.loc[unscored, column] = blank
             failures = [failure for failure in failures if (failure.episode.id, failure.repeat) not in spoilt]
-        yield Scorecard(name, entry.kind, entry, scope, frame, failures, notes)
+        slots = (slot for slot in sorted(mistakes) if (scope.episodes[slot[0]].id, slot[1]) not in spoilt)
+        packed = pack("".join(mistakes.pop(slot) for slot in slots))
+        yield Scorecard(name, entry.kind, entry, scope, frame, failures, notes, packed, readings.readings())
 
 
-def _grade_replies(replies: Iterable[Try], scope: Scope, keep: int) -> tuple[pd.DataFrame, list[Failure]]:
+def _grade_replies(
+    replies: Iterable[Try], scope: Scope, keep: int, readings: ReadingsCollector
+) -> tuple[pd.DataFrame, list[Failure], dict[tuple[int, int], str]]:
+    mistakes: dict[tuple[int, int], str] = {}
     turns = _turns(scope)
     rows: dict[tuple[int, int], tuple[Any, ...]] = {}
     kept: list[tuple[int, Failure]] = []  # A heap of the earliest turns.
@@ -189,12 +175,20 @@ def _grade_replies(replies: Iterable[Try], scope: Scope, keep: int) -> tuple[pd.
         episode = scope.episodes[position]
         graded = grade_reply(episode, reply)
         rows[position, reply.repeat] = reply_row(episode, reply, graded)
+        readings.add(position, reply.repeat, graded)
+        if graded.passed is False:
+            source = episode.source if scope.imported else None
+            mistakes[position, reply.repeat] = mistake_lines(episode, reply.repeat, graded, source)
         turn = reply.repeat * len(turns) + turns[position]
         if graded.passed is False and (len(kept) < keep or turn < -kept[0][0]):
             push = heapq.heappush if len(kept) < keep else heapq.heapreplace
             push(kept, (-turn, _failure(episode, reply, graded)))
     frame = pd.DataFrame([rows[slot] for slot in sorted(rows)], columns=list(REPLY_COLUMNS), dtype=object)
-    return frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS), [failure for _, failure in sorted(kept, reverse=True)]
+    return (
+        frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS),
+        [failure for _, failure in sorted(kept, reverse=True)],
+        mistakes,
+    )
 
 
 def _turns(scope: Scope) -> list[int]:
@@ -223,11 +217,12 @@ def reply_row(episode: Episode, reply: Reply, graded: GradedReply) -> tuple[Any,
         reply.cost_usd,
         reply.latency_s,
         reply.at.astimezone(UTC).isoformat(timespec="seconds"),
+        *map((graded.figures or {}).get, AGENT_COLUMNS),
     )
 
 
 def _failure(episode: Episode, reply: Reply, graded: GradedReply) -> Failure:
-    count = len(graded.grade.mistakes) if graded.grade and graded.grade.parsed else 0
+    count = len(graded.grade.mistakes) if graded.grade else 0
     text = clipped(reply.text, REPLY_CHARACTERS)
     score = graded.score or 0.0
     return Failure(episode, reply.repeat, graded.outcome, score, text, graded.mistakes(MISTAKES_KEPT), count)

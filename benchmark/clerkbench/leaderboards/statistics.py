@@ -5,12 +5,13 @@ p-value is under 0.05. It uses no random numbers. On pass/fail scores in one cel
 and McNemar's exact test.
 """
 
+from functools import reduce
 from math import comb
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import betainc
+from scipy.special import betainc, betaincinv, gammaln
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -109,6 +110,36 @@ def _lead(first: Floats, second: Floats) -> Floats:
 def _squares(rows: Floats) -> Floats:
     sums: Floats = np.einsum("re,re->r", rows, rows)
     return sums
+
+
+def exact_share(hits: Floats, trials: Floats, alpha: float = ALPHA) -> Interval:
+    """Clopper and Pearson's interval. All three figures are NaN where there was no trial."""
+    misses = np.maximum(trials - hits, 0)
+    low = np.where(hits > 0, betaincinv(hits, misses + 1, alpha / 2), 0)
+    high = np.where(misses > 0, betaincinv(hits + 1, misses, 1 - alpha / 2), 1)
+    return Interval(*(np.where(trials > 0, value, np.nan) for value in (hits / np.maximum(trials, 1), low, high)))
+
+
+def p_more_with_tag(observed: Integers, failures: Integers, tagged: Integers, sizes: Integers) -> Floats:
+    """For each entry, the chance of so many failures on a tag's episodes, if each cell's fell where they liked.
+
+    This is Fisher's exact test, one-sided and by strata. `failures` is entries by cells, and the last two go by cell.
+    """
+    by_cell = []
+    for failed, drawn, size in zip(failures.T, tagged, sizes, strict=True):
+        hits, failed = np.arange(drawn + 1), failed[:, None]
+        by_cell.append(
+            np.exp(_log_ways(failed, hits) + _log_ways(size - failed, drawn - hits) - _log_ways(size, drawn))
+        )
+    return np.array(
+        [reduce(np.convolve, chances)[seen:].sum() for seen, *chances in zip(observed, *by_cell, strict=True)]
+    )
+
+
+def _log_ways(among: Integers, chosen: Integers) -> Floats:
+    """Minus infinity where there is no way."""
+    ways: Floats = gammaln(among + 1) - gammaln(chosen + 1) - gammaln(np.maximum(among - chosen + 1, 0))
+    return ways
 
 
 def holm(p_values: Floats) -> Floats:

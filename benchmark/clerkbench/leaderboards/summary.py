@@ -10,11 +10,14 @@ from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.decision import decision_in_words
-from clerkbench.leaderboards.scorecards import MODEL_FAILURES, OUT_OF_TURNS
+from clerkbench.leaderboards.findings import own_documents
+from clerkbench.leaderboards.graded_reply import MODEL_FAILURES, OUT_OF_TURNS
 from clerkbench.leaderboards.text import markdown_text, percent, score_text
 
 WORTH_A_REMARK = 0.01  # The share of replies that held no answer.
-RANK_RULE = "Rank is 1 plus the number of models that are significantly better (paired tests, Holm's correction)."
+RANK_RULE = "A rank such as 1-3 spans every place that the data allows (paired tests, Holm's correction)."
+AGENT_FIGURES = {"Calls": ("calls", ",.1f"), "Idle": ("idle_questions", ",.1f"), "Mispaid": ("wrongly_paid", ",.2f")}
+AGENT_RULE = "Per episode: tool Calls, Idle questions in an interview, and euros wrongly paid at the desk (Mispaid)."
 
 
 def summary_table(board: Board) -> pd.DataFrame:
@@ -24,21 +27,31 @@ def summary_table(board: Board) -> pd.DataFrame:
     return table.loc[:, (table != "").any() | table.columns.isin(["Rank", "Score"])]
 
 
+def rank_text(row: dict[str, Any]) -> str:
+    """Empty for an entry with no rank."""
+    best, worst = row["rank"], row["rank_worst"]
+    return str(best or "") if best == worst else f"{best}-{worst}"
+
+
 def _cells(row: dict[str, Any], dropped: bool) -> dict[str, str]:
     def figure(column: str) -> str:
         return "" if row.get(column) is None else score_text(row[column])
+
+    def per_episode(name: str, spec: str) -> str:
+        return "" if (mean := row.get(f"{name}_per_episode")) is None else format(mean, spec)
 
     unranked = "out" if dropped else {"model": "-", "baseline": "base", "published": "pub."}[row["kind"]]
     interval = f"{figure('score_low')}-{figure('score_high')}"
     every_try = figure(f"pass^{row['repeats']}")
     return {
-        "Rank": str(row["rank"] or unranked),
+        "Rank": rank_text(row) or unranked,
         "Model": row["model"] + (" !" if row["note"] else ""),
         "Score": figure("score"),
         "95% interval": interval if row["coverage"] == 1 else f"{percent(row['coverage'])} scored",
         "Pass": figure("pass_rate"),
         "Pass^k": every_try and f"{every_try} k={row['repeats']}",
         **{tier.title(): figure(tier) for tier in DIFFICULTIES},
+        **{heading: per_episode(*shown) for heading, shown in AGENT_FIGURES.items()},
         "Cost": "" if row["cost_usd"] is None or row["kind"] == "baseline" else dollars(row["cost_usd"]),
     }
 
@@ -57,6 +70,8 @@ def remarks(board: Board) -> Iterator[str]:
         yield RANK_RULE
     if board.scope.metric == "pass_rate":
         yield "The order and the ranks go by Pass, the share of episodes that are wholly right."
+    if board.scope.has_agents:
+        yield AGENT_RULE
     if board.decision:
         yield "The run could have stopped at any stage, so the intervals and tests are widened to match."
     if (board.leaderboard["kind"] != "model").any():
@@ -76,6 +91,7 @@ def markdown(board: Board) -> str:
     paragraphs = [
         "# ClerkBench leaderboard",
         markdown_text(f"{board.scope}. Grader version {grader_version(task for task, _ in board.scope.cell_names)}."),
+        *map(markdown_text, own_documents(board)),
         "\n".join(f"| {' | '.join(cells)} |" for cells in lines),
         *map(markdown_text, remarks(board)),
         *([markdown_text(decision_in_words(board.decision))] if board.decision else []),

@@ -11,16 +11,15 @@ import pandas as pd
 from clerkbench.core.episode import DIFFICULTIES
 from clerkbench.core.terminal import count
 from clerkbench.episodes.grade import grader_version
+from clerkbench.leaderboards.graded_reply import RATED_OUTCOMES
 from clerkbench.leaderboards.scope import Scope
-from clerkbench.leaderboards.scorecards import RATED_OUTCOMES, REPLY_COLUMNS, REPLY_DECIMALS, Scorecard
-from clerkbench.leaderboards.statistics import ALPHA, Floats, Integers, Interval, holm, pass_every_try
+from clerkbench.leaderboards.scorecards import AGENT_COLUMNS, REPLY_COLUMNS, REPLY_DECIMALS, Scorecard
+from clerkbench.leaderboards.statistics import ALPHA, Floats, Interval, holm, pass_every_try
 from clerkbench.leaderboards.text import one_line, score_text
 from clerkbench.tasks import get_task
 
 TASK_KINDS = ("reading", "search")
 PAIR_COLUMNS = ["model", "other", "difference", "difference_low", "difference_high", "p_value", "ranked"]
-TAG_COLUMNS = ["model", "task", "tag", "episodes", "compared", "others", "score", "pass_rate"]
-TAG_COLUMNS += ["pass_rate_with", "pass_rate_without"]
 CUT_OFF_LIMIT = 0.02  # Above this share of replies, a score says more about the limits set than about the model.
 _REMEDIES = {
     "truncated": "raise the cap (--param max_tokens=N), or the server's and then --redo truncated",
@@ -76,7 +75,10 @@ def leaderboard(scorecards: Sequence[Scorecard], scope: Scope, pairs: pd.DataFra
         rows = [pass_every_try(s.passes, k) if s.complete and s.entry.repeats >= k else unknown for s in scorecards]
         columns |= with_interval(f"pass^{k}", pooled.estimate(np.array(rows)))
     facts = pd.DataFrame(
-        [_outcomes(scorecard) | _spending(scorecard) | _provenance(scorecard) for scorecard in scorecards]
+        [
+            _outcomes(scorecard) | _agent_figures(scorecard) | _spending(scorecard) | _provenance(scorecard)
+            for scorecard in scorecards
+        ]
     )
     counts = dict.fromkeys(("input_tokens", "output_tokens", "reasoning_tokens"), "Int64")
     frame = rounded(pd.DataFrame(columns).join(facts.astype(counts)))
@@ -112,6 +114,14 @@ def _outcomes(scorecard: Scorecard) -> dict[str, Any]:
     }
 
 
+def _agent_figures(scorecard: Scorecard) -> dict[str, float]:
+    """Each is a mean over the episodes of the tasks that count it."""
+    if not scorecard.scope.has_agents:
+        return {}
+    means = scorecard.replies[list(AGENT_COLUMNS)].astype(float).mean()
+    return {f"{name}_per_episode": mean if scorecard.complete else np.nan for name, mean in means.items()}
+
+
 def _spending(scorecard: Scorecard) -> dict[str, Any]:
     latencies = scorecard.replies["latency_s"].to_numpy(float, na_value=np.nan)
     latencies = latencies[(scorecard.replies["outcome"].to_numpy(str) != "provider_error") & ~np.isnan(latencies)]
@@ -129,7 +139,7 @@ def _provenance(scorecard: Scorecard) -> dict[str, Any]:
     times = scorecard.replies["replied_at"].to_numpy()[scorecard.replies["outcome"].to_numpy() != "provider_error"]
     return {
         "dataset": scorecard.scope.dataset.manifest.label,
-        "selection": str(scorecard.scope.selection),
+        "selection": scorecard.scope.chosen,
         "prompts": entry.prompting,
         "grader": grader_version(task for task, _ in scorecard.scope.cell_names),
         "model_id": one_line(entry.model),
@@ -198,33 +208,8 @@ def by_task(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
     return rounded(pd.concat(cells).sort_index(kind="stable").reset_index(drop=True))
 
 
-def by_tag(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
-    """Complete entries on the episodes with each tag, beside episodes of the same cells that lack it."""
-    complete = [scorecard for scorecard in scorecards if scorecard.complete]
-    tagged: dict[tuple[str, str], list[int]] = {}
-    for position, episode in enumerate(scope.episodes if complete else ()):
-        for tag in episode.tags:
-            tagged.setdefault((episode.task, tag), []).append(position)
-    scores, passes = episode_means(complete)
-    rows: dict[str, list[tuple[Any, ...]]] = {scorecard.name: [] for scorecard in complete}
-    for (task, tag), positions in sorted(tagged.items()):
-        sides = _like_for_like(scope.cells, positions)
-        counts = [len(positions), *map(np.count_nonzero, sides)]
-        means = [values[:, positions].mean(axis=1) for values in (scores, passes)]
-        means += [np.einsum("re,e->r", passes, weights) / (weights.sum() or np.nan) for weights in sides]
-        for name, *figures in zip(rows, *means, strict=True):
-            rows[name].append((name, task, tag, *counts, *figures))
-    return rounded(pd.DataFrame([row for group in rows.values() for row in group], columns=TAG_COLUMNS))
-
-
-def _like_for_like(cells: Integers, positions: list[int]) -> tuple[Floats, Floats]:
-    """Weights for these episodes and for the rest, alike in each cell: traps gather in the harder tiers."""
-    tagged = np.bincount(positions, minlength=len(cells)).astype(float)
-    with_tag, without = np.bincount(cells, tagged)[cells], np.bincount(cells, 1 - tagged)[cells]
-    return tagged * np.sign(without), (1 - tagged) * with_tag / np.maximum(without, 1)
-
-
 def episodes(scorecards: Sequence[Scorecard]) -> pd.DataFrame:
     """The user's own replies. Those of published entries stay in their own folders."""
     own = [s.replies.assign(model=s.name, entry=s.entry.id) for s in scorecards if s.kind != "published"]
-    return rounded(pd.concat(own, ignore_index=True)[["model", *REPLY_COLUMNS, "entry"]], REPLY_DECIMALS)
+    columns = [name for name in REPLY_COLUMNS if name not in AGENT_COLUMNS or scorecards[0].scope.has_agents]
+    return rounded(pd.concat(own, ignore_index=True)[["model", *columns, "entry"]], REPLY_DECIMALS)

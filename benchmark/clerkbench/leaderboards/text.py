@@ -1,10 +1,13 @@
 """Keeping text from models and users as text, wherever it is shown."""
 
 import re
+from os.path import commonprefix
 
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.terminal import printable
 from clerkbench.grading.keys import MISSING
+
+VALUE_CHARACTERS = 300
 
 
 def one_line(text: str) -> str:
@@ -28,9 +31,19 @@ def clipped(text: str, limit: int) -> str:
     return f"{text[: limit // 4]} [… {len(text) - limit:,} characters left out …] {text[limit // 4 - limit :]}"
 
 
-def shown_value(value: object) -> str:
-    """One side of a mistake."""
-    return printable(clipped(str(value) if value is MISSING else to_json(value), 300))
+def shown_sides(expected: object, got: object) -> tuple[str, str]:
+    """The two sides of a mistake. Where shortening would make them alike, both start near their first difference."""
+    sides = [str(value) if value is MISSING else to_json(value) for value in (expected, got)]
+    if clipped(sides[0], VALUE_CHARACTERS) == clipped(sides[1], VALUE_CHARACTERS) and sides[0] != sides[1]:
+        start = len(commonprefix(sides)) - 20  # noqa: RUF071
+        sides = [f"…{side[start:]}" for side in sides]
+    return printable(clipped(sides[0], VALUE_CHARACTERS)), printable(clipped(sides[1], VALUE_CHARACTERS))
+
+
+def cell_value(value: object) -> str:
+    """As it would be typed into a table."""
+    text = "" if value is None or value is MISSING else value if isinstance(value, str) else to_json(value)
+    return printable(clipped(text, VALUE_CHARACTERS))
 
 
 def listed(names: list[str], most: int = 10) -> str:

@@ -10,9 +10,9 @@ from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards import text
 from clerkbench.leaderboards.board import Board
+from clerkbench.leaderboards.graded_reply import RATED_OUTCOMES
 from clerkbench.leaderboards.report import charts
 from clerkbench.leaderboards.report.failures import failure_list
-from clerkbench.leaderboards.scorecards import RATED_OUTCOMES
 from clerkbench.leaderboards.summary import RANK_RULE, left_out_remark
 
 

@@ -1,9 +1,9 @@
 """Grading an extraction: the share of fields that are right, where a field that was not asked for is wrong."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from statistics import fmean
 
-from clerkbench.core.episode import Answer, Grade
+from clerkbench.core.episode import Answer, Grade, Mistake
 from clerkbench.grading.fields import GivenFields
 from clerkbench.grading.keys import fold_key
 from clerkbench.grading.mistakes import extra
@@ -18,14 +18,29 @@ def grade_extraction(solution: ExtractionSolution, given: Answer) -> Grade:
     answer = GivenFields(given)
     graded = [field for field in solution.fields if field[2] != NOT_RECORDED]
     mistakes = [mistake for field in graded for mistake in compare_field(field, answer, solution.locale)]
-    right = len(graded) - len(mistakes)
+    recorded = [items for items in solution.lists if items.rows is not None]
+    lists = [ListGrader(items, solution).result(answer.get(items.name)) for items in recorded]
+    return _add_up(solution, answer, len(graded) - len(mistakes), mistakes, lists)
+
+
+def grade_results(solution: ExtractionSolution, given: Answer, results: Sequence[FieldResult]) -> Grade:
+    """The same grade, for a caller that has the answer's `results_of` already."""
+    values, lists = results[: len(solution.fields)], results[len(solution.fields) :]
+    right = sum(value.verdict == Verdict.RIGHT for value in values)
+    mistakes = [mistake for value in values for mistake in value.mistakes]
+    graded_lists = [items for items in lists if items.verdict != Verdict.NOT_GRADED]
+    return _add_up(solution, GivenFields(given), right, mistakes, graded_lists)
+
+
+def _add_up(
+    solution: ExtractionSolution, answer: GivenFields, right: int, mistakes: list[Mistake], lists: list[FieldResult]
+) -> Grade:
     if not solution.ignores_unasked:
         asked = [*(name for name, _, _ in solution.fields), *(items.name for items in solution.lists)]
         mistakes += [extra(name, got) for name, got in answer.unasked(asked).items()]
     count = right + len(mistakes)
     parts = {"fields": (count, right / count)} if count else {}
-    recorded = [items for items in solution.lists if items.rows is not None]
-    if lists := [ListGrader(items, solution).result(answer.get(items.name)) for items in recorded]:
+    if lists:
         parts["line_items"] = (len(lists), fmean(map(_share_right, lists)))
         mistakes += [mistake for result in lists for mistake in result.mistakes]
     elif parts:
