@@ -4,6 +4,7 @@ import os
 
 import datasets
 import pytest
+import yaml
 
 import clerkbench
 from clerkbench.core.episode import DIFFICULTIES
@@ -64,5 +65,12 @@ def test_an_export_is_the_same_dataset_and_every_config_loads(command, tmp_path,
         rows = load(tmp_path / "copy", config)
         column, size = ("task", 300) if config in TASKS else ("difficulty", 800)
         assert list(rows[column]) == [config] * size
+    for track, size in {"scan": 240, "agent": 180}.items():
+        assert len(load(shipped("data"), track)) == size
+        assert open_dataset(tmp_path / "copy", track).manifest == open_dataset(track=track).manifest
+    assert load(shipped("data"), "scan")[0]["images"][0].format == "JPEG"
+    assert "](page.jpg)" in (tmp_path / "copy/README.md").read_text()
+    listed = yaml.safe_load((tmp_path / "copy/eval.yaml").read_text())["tasks"]
+    assert {"all", "hard", "invoice_audit", "scan", "scan-hard", "agent-payables_desk"} <= {t["id"] for t in listed}
     row, episode = load(shipped("data"))[-1], clerkbench.load()[-1]
     assert (row["prompt"], row["answer"], row["canary"]) == (clerkbench.render(episode), episode.answer, CANARY)

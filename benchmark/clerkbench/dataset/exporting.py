@@ -61,6 +61,6 @@ def _eval_yaml(datasets: Sequence[Dataset]) -> bytes:
 
 
 def _sample_page(scans: Dataset) -> bytes:
-    """From dev, so that the card shows no test episode."""
+    """An episode's fullest page. It is from dev, so that the card shows no test episode."""
     episode = scans.select(Selection(scans.tasks[:1], ("hard",), "dev"))[0]
-    return episode.pages[len(episode.pages) // 2].read()
+    return max((page.read() for page in episode.pages), key=len)
