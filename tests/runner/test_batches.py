@@ -8,12 +8,13 @@ from collections import Counter
 
 import pytest
 
+import fake_provider.openai
 from clerkbench.core.errors import InputError
 from clerkbench.journal.batches import open_batches
 from clerkbench.journal.reading import journal_files
 from clerkbench.journal.writing import JournalWriter
 from clerkbench.providers.batches.service import BatchService
-from fake_provider import DROP, Error, Say
+from fake_provider import DROP, Error, Raw, Say
 from fake_provider.batches import FakeBatch, FakeBatchProvider
 
 pytestmark = pytest.mark.usefixtures("short_polls")
@@ -211,8 +212,9 @@ def leave_out(run, provider, route="direct", **options):
     run(route, **options)
 
 
-def test_a_live_run_collects_the_rows_that_are_out_and_calls_only_for_the_rest(bench, run, provider):
+def test_a_live_run_collects_the_rows_that_are_out_and_calls_only_for_the_rest(bench, run, provider, capsys):
     leave_out(run, provider, label="a")
+    assert "batches with 5 rows stay out" in capsys.readouterr().err
     assert run(batch=False, label="a", dry_run=True, limit=8).calls.item() == 2
     run(batch=False, label="a", limit=3)
     assert len(bench.requests) == 1
@@ -263,6 +265,37 @@ def test_only_the_named_key_is_sent_and_an_echo_of_it_is_not_stored(bench, run, 
     run(route, api_key_env="MY_KEY")
     assert all(key in str(headers) and "ambient" not in str(headers) for _, headers in provider.steps)
     assert len(provider.billed) == 5 and key not in bench.written()
+
+
+def test_a_server_on_this_machine_is_reached_without_the_proxy(bench, run, monkeypatch):
+    with FakeBatchProvider() as proxy:
+        monkeypatch.setenv("http_proxy", proxy.url.removesuffix("/v1"))
+        monkeypatch.setenv("no_proxy", "")
+        run()
+    assert not proxy.steps
+    assert_bought_once_with_right_scores(bench)
+
+
+def test_a_model_of_the_responses_api_is_batched_there(bench, provider, monkeypatch):
+    def response(text):
+        said = {"type": "message", "id": "m", "role": "assistant", "status": "completed"}
+        output = [said | {"content": [{"type": "output_text", "text": text, "annotations": []}]}]
+        usage = {"input_tokens": 9, "output_tokens": 5, "total_tokens": 14}
+        about = {"id": "resp_1", "object": "response", "created_at": 1, "model": "gpt-5-pro", "status": "completed"}
+        return about | {"output": output, "usage": usage}
+
+    monkeypatch.setattr(fake_provider.openai, "read", lambda path, body: (body["model"], [], []))
+    bench.script(lambda request: Raw(json.dumps(response("Hello.")), content_type="application/json"))
+    bench.run("openai", "openai/gpt-5-pro", batch=True, limit=3)
+    assert [(batch.order["endpoint"], len(batch.rows)) for batch in provider.batches] == [("/v1/responses", 2)]
+    assert [(reply.text, reply.output_tokens) for reply in bench.replies()] == [("Hello.", 5)] * 3
+
+
+def test_an_account_with_no_room_for_one_row_stops_the_model(bench, run, provider, capsys):
+    provider.most_rows = 0
+    run()
+    assert sizes(provider) == [5, 2, 1]
+    assert "Stopped: The batch failed as a whole. token_limit_exceeded" in capsys.readouterr().err
 
 
 def test_a_server_without_batches_gets_no_call(bench, run, provider, capsys):

@@ -54,11 +54,6 @@ class BatchScheduler(Scheduler):
         self._most_rows: int | None = None  # Once the service has turned a batch away for its size.
         self._halted: str | None = None  # Why nothing more is bought. What is out is still collected.
 
-    def account(self) -> str:
-        if not (rows := sum(len(order.calls) for order in self._out)):
-            return super().account()
-        return f"{super().account()}\n  {count(rows, 'row')} may still be out in batches: see `clerkbench batches`."
-
     async def run(self, transport: Transport) -> None:
         try:
             first = self.planned.calls[0]
@@ -68,6 +63,9 @@ class BatchScheduler(Scheduler):
                 await self._run_batches(transport)
         except CallError as error:
             self.stop(self._explained(error))
+        finally:
+            if rows := sum(len(order.calls) for order in self._out):
+                self._say(f"batches with {count(rows, 'row')} stay out. `clerkbench batches` lists and cancels them.")
         if self._halted and self.missing > self.errors.total():
             self.stop(self._halted)
         if not self.planned.in_batches:
@@ -129,12 +127,13 @@ class BatchScheduler(Scheduler):
                 if self.stopped or not order.calls:
                     self._put_back(order)
                     return False
+                self._out.append(order)
                 await self._orders.place(order, rows)
             except CallError as error:
+                self._out = [other for other in self._out if other is not order]
                 self._turned_away(order, error)
                 await self._until_changed(error.retry_after or FIRST_POLL_S)
                 return False
-        self._out.append(order)
         if order.error:
             self._say(f"looking for a batch that may have been made. {self._explained(order.error)}")
         else:
@@ -228,11 +227,12 @@ class BatchScheduler(Scheduler):
 
     def _turned_away(self, order: Order, error: CallError) -> None:
         """No row of it was run."""
-        if _TOO_LARGE.search(str(error)) and len(order.calls) > 1:
+        too_large = _TOO_LARGE.search(str(error))
+        if too_large and len(order.calls) > 1:
             self._most_rows, self._one_at_a_time = len(order.calls) // 2, True
             self._say(f"trying batches of {count(self._most_rows, 'row')}, one at a time. {self._explained(error)}")
             self._put_back(order)
-        elif error.kind not in PASSING:
+        elif too_large or error.kind not in PASSING:
             self._halted = self._explained(error)
             self._put_back(order)
         else:
