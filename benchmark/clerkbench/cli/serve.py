@@ -24,13 +24,16 @@ def serve(
     dataset: Annotated[
         str | None, Option(metavar="SOURCE", help="Serve this folder or hf://org/name@revision, and nothing else.")
     ] = None,
+    show_answers: Annotated[
+        bool, Option("--show-answers", help="Let /web show the dataset's answers to anyone who can reach the server.")
+    ] = False,
 ) -> None:
     """Serve every task as an OpenEnv environment."""
     require_extra("env", "openenv")
     from clerkbench.env import server
 
     listener = server.listen(host, port)
-    app = server.create_app(max_episodes, idle_timeout, one_episode, dataset)
+    app = server.create_app(max_episodes, idle_timeout, one_episode, dataset, show_answers)
     address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
     echo(f"Serving on {address} (try an episode at {address}/web). Ctrl+C stops it.", err=True)
     server.run(app, listener)

@@ -3,11 +3,9 @@
 import gc
 import socket
 from functools import partial
-from pathlib import Path
 
 import uvicorn
 from fastapi import FastAPI
-from fastapi.responses import HTMLResponse
 from openenv.core.env_server.http_server import HTTPEnvServer
 from openenv.core.env_server.types import ConcurrencyConfig
 
@@ -17,13 +15,19 @@ from clerkbench.env.openenv_adapter import NAME, ClerkAction, ClerkEnvironment, 
 from clerkbench.env.sessions import Sessions
 from clerkbench.env.starting import Starter
 from clerkbench.env.stored_episodes import open_stored
+from clerkbench.env.web.practice import Practice
+from clerkbench.env.web.routes import page_routes
 
 MAX_MESSAGE_BYTES = 2**21  # Several times a reply with 128,000 tokens of reasoning.
 OPENENV_API_VERSION = "1.0.0"
 
 
 def create_app(
-    max_episodes: int, idle_seconds: float, one_episode: bool = False, dataset: str | None = None
+    max_episodes: int,
+    idle_seconds: float,
+    one_episode: bool = False,
+    dataset: str | None = None,
+    show_answers: bool = False,
 ) -> FastAPI:
     # FastAPI's documentation pages are off because they load scripts from other hosts.
     app = FastAPI(
@@ -33,7 +37,7 @@ def create_app(
     starter.warm_up()
     app.include_router(episode_routes(starter, Sessions(max_episodes, idle_seconds, one_episode)))
     app.add_exception_handler(InputError, refuse)
-    _add_page(app)
+    app.include_router(page_routes(Practice(starter, show_answers)))
     HTTPEnvServer(
         partial(ClerkEnvironment, starter),
         ClerkAction,
@@ -43,17 +47,6 @@ def create_app(
         state_cls=ClerkState,
     ).register_routes(app, mode="production")  # This mode leaves /reset, /step and /state to us.
     return app
-
-
-def _add_page(app: FastAPI) -> None:
-    """OpenEnv's stock page gives all visitors one episode and cannot choose a task, so /web is our own."""
-    html = Path(__file__).with_name("page.html").read_text(encoding="utf-8")
-
-    async def page() -> HTMLResponse:
-        return HTMLResponse(html)
-
-    for path in ("/", "/web", "/web/"):
-        app.add_api_route(path, page, include_in_schema=False)
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -1,0 +1,1 @@
+"""The page at /web, where a person plays an episode and then sees its answer."""
