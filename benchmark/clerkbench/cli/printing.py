@@ -54,7 +54,7 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], words: S
 
 def print_board(board: "Board") -> None:
     from clerkbench.leaderboards.decision import decision_in_words
-    from clerkbench.leaderboards.findings import own_documents
+    from clerkbench.leaderboards.findings import own_documents, scan_costs
     from clerkbench.leaderboards.summary import remarks, summary_table
 
     table = summary_table(board)
@@ -65,6 +65,8 @@ def print_board(board: "Board") -> None:
     for paragraph in own_documents(board):
         echo(f"{paragraph}\n")
     print_table(list(table.columns), table.to_numpy().tolist(), words=["Model"])
+    for sentence in scan_costs(board):
+        echo(sentence)
     for remark in remarks(board):
         echo(remark, "yellow" if remark.startswith("!") else "dim")
     if board.decision:

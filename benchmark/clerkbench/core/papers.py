@@ -45,6 +45,17 @@ class Papers:
     misread: Answer | None = None  # With marks: the answer of a reader who ignores them, and errs in nothing else.
 
 
+# Every scanned task's `trap_meanings` include these.
+MARK_TRAPS = {
+    "corrected": "A value is struck out, and the right one is written beside it by hand.",
+    "cancelled_row": "A row has a line through it, and no longer counts.",
+    "void_copy": "One of the papers is stamped VOID, and counts for nothing.",
+    "ditto": "A ditto mark stands for the entry above it.",
+    "ticked_box": "Several choices are printed, and only the ticked one applies.",
+    "show_through": "Print shows through from the back of a sheet, and is no part of it.",
+}
+
+
 class ScannedTask(OneCallTask[CaseT, SolutionT]):
     """A task that is also on the scan track. Its prompt there is prompts/scan/TASK.j2."""
 

@@ -1,7 +1,7 @@
 """What a task supplies. One path: a draw gives a case, `solve` gives its solution, a template prints it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
@@ -54,6 +54,7 @@ class Task(ABC, Generic[CaseT, SolutionT]):
     description: ClassVar[str]
     kind: ClassVar[Literal["reading", "search", "agent"]] = "reading"
     grader_version: ClassVar[int] = 2  # Raise it with any change that can move one of this task's scores.
+    trap_meanings: ClassVar[Mapping[str, str]] = {}  # By name, one plain sentence on what each trap is.
     case_type: type[CaseT]
     solution_type: type[SolutionT]
     sizes: ClassVar[range | None] = None  # What the dial accepts, if there is one.

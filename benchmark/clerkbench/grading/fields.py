@@ -7,7 +7,7 @@ from typing import Any
 from clerkbench.core.episode import Mistake
 from clerkbench.grading.keys import MISSING, fold_key, fold_keys
 from clerkbench.grading.mistakes import MistakeKind
-from clerkbench.grading.values import ValueKind, is_absent, same_value
+from clerkbench.grading.values import ValueKind, is_absent, read_value, same_value
 
 Expected = tuple[str, ValueKind, object]  # A field's name, its kind, and its canonical value or None for absent.
 
@@ -29,7 +29,7 @@ class GivenFields:
     def compare(self, fields: Iterable[Expected], locale: str, prefix: str = "") -> list[Mistake]:
         """One mistake for each of these fields that is not right. Its `where` is `prefix` and the field's name."""
         return [
-            Mistake(prefix + name, expected, got, _kind_of_mistake(expected, got))
+            Mistake(prefix + name, expected, _as_read(kind, expected, got, locale), _kind_of_mistake(expected, got))
             for name, kind, expected in fields
             if not same_value(kind, expected, got := self.get(name), locale)
         ]
@@ -43,6 +43,14 @@ class GivenFields:
         for name in map(str, self._given):
             spellings.setdefault(fold_key(name), name)
         return {name: self._values[key] for key, name in spellings.items() if key in keys}
+
+
+def _as_read(kind: ValueKind, expected: object, got: object, locale: str) -> object:
+    """A wrong answer can look just like the key, as 1.250 does where a point groups thousands."""
+    if not (isinstance(got, str) and got == str(expected)):
+        return got
+    value = read_value(kind, got, locale)
+    return f"{got}, which is no {kind}" if value is None else f"{got}, which reads here as {value}"
 
 
 def _kind_of_mistake(expected: object, got: object) -> MistakeKind:

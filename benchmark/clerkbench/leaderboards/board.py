@@ -18,6 +18,7 @@ from clerkbench.leaderboards.names import find_name, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import Scorecard
+from clerkbench.leaderboards.twins import TwinReplies, find_twin_replies, twins_table
 
 EARLIER_SHOWN = 5
 
@@ -84,6 +85,14 @@ class Board:
     @cached_property
     def key_suspects(self) -> pd.DataFrame:
         return field_tables.key_suspects(self.own, self.scope)
+
+    @cached_property
+    def twin_replies(self) -> list[TwinReplies]:
+        return find_twin_replies(self.journal, self.own, self.scope)
+
+    @cached_property
+    def twins(self) -> pd.DataFrame:
+        return twins_table(self.twin_replies, self.scope)
 
     @cached_property
     def rows(self) -> list[dict[str, Any]]:

@@ -48,7 +48,11 @@ def board_files(board: Board, include_private: bool = False) -> dict[str, Conten
         "pairs.csv": board.pairs,
         "episodes.csv": tables.episodes(board.scorecards),
     }
-    occasional = {"by_field.csv": board.by_field, "straight_through.csv": board.straight_through}
+    occasional = {
+        "by_field.csv": board.by_field,
+        "straight_through.csv": board.straight_through,
+        "twins.csv": board.twins,
+    }
     frames |= {name: frame for name, frame in occasional.items() if len(frame)}
     if board.scope.imported:
         frames["key_suspects.csv"] = board.key_suspects

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from math import comb
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from clerkbench.core.errors import InputError
@@ -15,15 +14,14 @@ from clerkbench.journal.reading import read_runs
 from clerkbench.journal.records import Entry, Metric
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.board import make_board
+from clerkbench.leaderboards.differences import differences_by_task
 from clerkbench.leaderboards.filters import Filters, chooses_episodes, open_scope
 from clerkbench.leaderboards.names import display_names, find_name, made_elsewhere, matching, named_entries
 from clerkbench.leaderboards.reference_rows import published_entries, published_scorecards
 from clerkbench.leaderboards.scope import Scope, dataset_of, require_runs
 from clerkbench.leaderboards.scorecards import Scorecard, score_entries
-from clerkbench.leaderboards.statistics import ALPHA, holm
-from clerkbench.leaderboards.tables import episode_means, ranked_values, rounded, warnings_about, with_interval
-
-ALL_TASKS = "all tasks"
+from clerkbench.leaderboards.statistics import ALPHA
+from clerkbench.leaderboards.tables import episode_means, ranked_values, warnings_about
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class Comparison:
     base: str  # The two entries' names on the board.
     new: str
     metric: Metric
-    tasks: pd.DataFrame  # ALL_TASKS first. A difference is the new entry's figure less the base's.
+    tasks: pd.DataFrame  # All tasks first. A difference is the new entry's figure less the base's.
     flips: pd.DataFrame  # The episodes whose pass rate changed, losses first.
 
     @property
@@ -147,23 +145,10 @@ def compare(base: Scorecard, new: Scorecard) -> Comparison:
     scope = base.scope
     scores, passes = episode_means([base, new])
     values = ranked_values([base, new])
-    task_of = np.array([episode.task for episode in scope.episodes])
-    groups = {ALL_TASKS: np.full(len(task_of), True)} | {task: task_of == task for task, _ in scope.cell_names}
-    rows = []
-    for task, inside in groups.items():
-        design = scope.design(scope.metric, inside)
-        before, after = design.mean(values[:, inside])
-        sides = values[1:, inside], values[:1, inside]
-        row = {"task": task, "episodes": inside.sum(), "base": before, "new": after}
-        row |= with_interval("difference", design.difference(*sides))
-        rows.append(pd.DataFrame(row | {"p_value": np.minimum(design.p_value(*sides) * scope.tests_made, 1)}))
-    tasks = pd.concat(rows, ignore_index=True)
-    tasks.loc[1:, "p_value"] = holm(tasks["p_value"].to_numpy()[1:])
+    tasks = differences_by_task(values, scope)
     change = passes[1] - passes[0]
     flips = pd.DataFrame({"episode_id": list(scope.positions), "change": change, "base": scores[0], "new": scores[1]})
-    return Comparison(
-        base.name, new.name, scope.metric, rounded(tasks), flips[change != 0].sort_values("change", kind="stable")
-    )
+    return Comparison(base.name, new.name, scope.metric, tasks, flips[change != 0].sort_values("change", kind="stable"))
 
 
 def tied_on_the_board(out: Path, scope: Scope, comparison: Comparison) -> bool:

@@ -54,14 +54,13 @@ def _rules(scorecards: Sequence[Scorecard], scope: Scope) -> Iterator[tuple[Any,
     """An entry alone or in a pair gives its first try, so that each document is one trial."""
     inside = np.array([has_fields(episode) for episode in scope.episodes])
     cards = [card for card in scorecards if card.complete and card.readings]
-    digests = {card.name: _digests(card)[inside] for card in cards}
-    passes = {card.name: card.passes[inside] for card in cards}
+    grids = {card.name: _grids(card)[:, inside] for card in cards}
     costs = {card.name: card.cost_per_1000_of(inside) for card in cards}
 
     def figures(names: list[str], tries: int) -> tuple[Any, ...]:
-        read, passed = (np.hstack([grids[name][:, :tries] for name in names]) for grids in (digests, passes))
+        read, misread, passed = np.concatenate([grids[name][:, :, :tries] for name in names], axis=2)
         accepted = (read == read[:, :1]).all(axis=1) & (read[:, 0] != 0)
-        wrong = accepted & ~passed.any(axis=1)
+        wrong = accepted & (misread.any(axis=1) | ~passed.any(axis=1))
         return len(read), accepted.sum(), wrong.sum(), tries * sum(costs[name] for name in names)
 
     for card in cards:
@@ -72,12 +71,13 @@ def _rules(scorecards: Sequence[Scorecard], scope: Scope) -> Iterator[tuple[Any,
         yield *pair, "pair", *figures(list(pair), 1)
 
 
-def _digests(card: Scorecard) -> NDArray[np.uint64]:
-    """Episodes by tries; 0 where a reply held no answer."""
-    grid = np.zeros(card.passes.shape, np.uint64)
-    for position, repeat, digest in card.readings.digests() if card.readings else ():
-        grid[position, repeat] = int(digest, 16)
-    return grid
+def _grids(card: Scorecard) -> NDArray[np.uint64]:
+    """Each is episodes by tries: the answer's digest, or 0 for none; whether a field is wrong; whether it passed."""
+    grids = np.zeros((3, *card.passes.shape), np.uint64)
+    for position, repeat, digest, has_wrong_field in card.readings.documents() if card.readings else ():
+        grids[0, position, repeat], grids[1, position, repeat] = int(digest, 16), has_wrong_field
+    grids[2] = card.passes
+    return grids
 
 
 def key_suspects(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:

@@ -4,7 +4,8 @@ from typing import Any
 
 from clerkbench.core.terminal import count, dollars
 from clerkbench.leaderboards.board import Board, records
-from clerkbench.leaderboards.text import listed, one_line, percent
+from clerkbench.leaderboards.statistics import ALPHA
+from clerkbench.leaderboards.text import listed, one_line, percent, score_text
 
 WEAKEST_FIELDS = 3
 
@@ -33,6 +34,29 @@ def own_documents(board: Board) -> list[str]:
             "Check key_suspects.csv: the key may be wrong."
         )
     return paragraphs
+
+
+def scan_costs(board: Board) -> list[str]:
+    """For each model that has also answered the scans' text twins: what it loses by having to read."""
+    rows, sentences = records(board.twins), []
+    for name in (card.name for card in board.in_brief.scorecards if card.kind == "model"):
+        if own := [row for row in rows if row["model"] == name]:
+            sentences.append(_scan_cost(own[0], own[1:], board))
+    return sentences
+
+
+def _scan_cost(overall: Row, tasks: list[Row], board: Board) -> str:
+    figures = f"{score_text(overall['scan'])} on {count(overall['episodes'], 'scan')} and {score_text(overall['text'])}"
+    interval = f"95% interval {overall['difference_low']:+.3f} to {overall['difference_high']:+.3f}"
+    verb = "scores" if board.scope.metric == "score" else "has a pass rate of"
+    sentences = [f"{overall['model']} {verb} {figures} on the same cases as text."]
+    verdict = "" if overall["p_value"] < ALPHA else ", which may be chance"
+    sentences.append(f"The difference is {overall['difference']:+.3f} ({interval}){verdict}.")
+    losses = [task for task in tasks if task["difference"] < 0 and task["p_value"] < ALPHA]
+    if losses and len(tasks) > 1:
+        worst = min(losses, key=lambda task: task["difference"])
+        sentences.append(f"It loses most on {worst['task']} ({worst['difference']:+.3f}).")
+    return " ".join(filter(None, [*sentences, overall["note"]]))
 
 
 def _wholly_right(row: Row, fields: tuple[str, ...]) -> str:

@@ -1,6 +1,7 @@
 """A copy of a board that can be shared: its own replies, and nothing about the machines that made them."""
 
 from hashlib import sha256
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -18,7 +19,7 @@ from clerkbench.leaderboards.scope import scope_of_latest_run
 
 # All that is shared of a private dataset. The other files hold its values, its file names or its owner's tags.
 SCORES_ONLY = {"leaderboard.csv", "leaderboard.md", "report.html", "decision.json", "by_task.csv", "pairs.csv"}
-SCORES_ONLY |= {"by_field.csv", "straight_through.csv"}
+SCORES_ONLY |= {"by_field.csv", "straight_through.csv", "twins.csv"}
 
 
 def publish(board: Board, folder: Path) -> None:
@@ -85,11 +86,13 @@ def _write_journal(board: Board, out: Path) -> Path:
         selection=board.scope.selection,
         rank_by=board.scope.metric,
         fields=list(board.scope.fields),
+        unsure_twins=[shared[found.scans.name].id for found in board.twin_replies if found.unsure],
         decision=decision,
         entries=list(shared.values()),
     )
     with JournalWriter(out, run) as writer:
-        for name, replies in board.journal.replies(entries, set(board.scope.positions)):
+        twins = ((found.scans.name, found.tries()) for found in board.twin_replies)
+        for name, replies in chain(board.journal.replies(entries, set(board.scope.positions)), twins):
             for turn in (turn for reply in replies for turn in reply.turns):
                 writer.append(redactor.reply(turn, shared[name]))
     return writer.path

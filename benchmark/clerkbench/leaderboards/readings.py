@@ -17,10 +17,19 @@ NO_ANSWER = "no_answer"  # Beside the verdicts: the reply was unparseable, cut o
 _EXACT = Context(prec=MAX_PREC, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
 
+class DocumentReading(NamedTuple):
+    """A reply that held an answer."""
+
+    position: int  # The episode's, in the scope.
+    repeat: int
+    digest: str  # Equal where answers agree on every field.
+    has_wrong_field: bool
+
+
 class Dispute(NamedTuple):
     """A cell that an entry reads otherwise than the key."""
 
-    position: int  # The episode's, in the scope.
+    position: int
     where: str
     reading: str
     key: str
@@ -29,13 +38,11 @@ class Dispute(NamedTuple):
 
 class Readings(NamedTuple):
     verdicts: dict[str, dict[str, float]]  # For each field, how many replies had each verdict.
-    packed_digests: str
+    packed_documents: str
     packed_disputes: str
 
-    def digests(self) -> list[tuple[int, int, str]]:
-        """The position and the try of each reply with an answer, and a text that is equal where answers agree."""
-        digests: list[tuple[int, int, str]] = json.loads(unpack(self.packed_digests))
-        return digests
+    def documents(self) -> list[DocumentReading]:
+        return [DocumentReading(*reading) for reading in json.loads(unpack(self.packed_documents))]
 
     def disputes(self) -> list[Dispute]:
         return [Dispute(*dispute) for dispute in json.loads(unpack(self.packed_disputes))]
@@ -45,7 +52,7 @@ class ReadingsCollector:
     def __init__(self, repeats: int, with_disputes: bool) -> None:
         self._repeats, self._with_disputes = repeats, with_disputes
         self._verdicts: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-        self._digests: list[tuple[int, int, str]] = []
+        self._documents: list[DocumentReading] = []
         self._disputes: defaultdict[tuple[int, str, str], dict[int, Dispute]] = defaultdict(dict)
 
     def add(self, position: int, repeat: int, graded: GradedReply) -> None:
@@ -56,7 +63,8 @@ class ReadingsCollector:
                 self._count([cell for cell in result.cells if cell.field == column], answered)
         if not (answered and graded.fields):
             return
-        self._digests.append((position, repeat, _digest(tuple(result.reading for result in graded.fields))))
+        digest = _digest(tuple(result.reading for result in graded.fields))
+        self._documents.append(DocumentReading(position, repeat, digest, any(r.mistakes for r in graded.fields)))
         if self._with_disputes and not graded.passed:
             for cell in _disputed(graded.fields):
                 dispute = Dispute(position, cell.where, _digest(cell.reading), *map(cell_value, (cell.key, cell.given)))
@@ -68,7 +76,7 @@ class ReadingsCollector:
             return None
         disputes = sorted(tries[min(tries)] for tries in self._disputes.values() if len(tries) > self._repeats / 2)
         verdicts = {field: dict(counts) for field, counts in self._verdicts.items()}
-        return Readings(verdicts, pack(json.dumps(sorted(self._digests))), pack(json.dumps(disputes)))
+        return Readings(verdicts, pack(json.dumps(sorted(self._documents))), pack(json.dumps(disputes)))
 
     def _count(self, results: Sequence[FieldResult], answered: bool) -> None:
         """One field of one document counts once, however many rows it has."""

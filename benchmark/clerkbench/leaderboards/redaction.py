@@ -42,7 +42,7 @@ _FOLDERS = re.compile(r"(?<![^\s/@=])(?:~|[A-Za-z]:|\.\.?)?[/\\](?:[^/\\]+[/\\])
 class Redactor:
     def __init__(self, journal: Journal) -> None:
         self._served_models: dict[str, int] = {}
-        entries = (entry for file in journal.files for entry in file.run.entries)
+        entries = (entry for file in journal.all_files for entry in file.run.entries)
         addresses = [urlsplit(entry.endpoint) for entry in entries if entry.endpoint]
         # A bare name such as "gpu" may well be a word of a reply.
         hosts = {host for url in addresses for host in (url.netloc, url.hostname) if host and re.search("[.:]", host)}

@@ -10,7 +10,7 @@ from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.decision import decision_in_words
-from clerkbench.leaderboards.findings import own_documents
+from clerkbench.leaderboards.findings import own_documents, scan_costs
 from clerkbench.leaderboards.graded_reply import MODEL_FAILURES, OUT_OF_TURNS
 from clerkbench.leaderboards.text import markdown_text, percent, score_text
 
@@ -93,7 +93,7 @@ def markdown(board: Board) -> str:
         markdown_text(f"{board.scope}. Grader version {grader_version(task for task, _ in board.scope.cell_names)}."),
         *map(markdown_text, own_documents(board)),
         "\n".join(f"| {' | '.join(cells)} |" for cells in lines),
-        *map(markdown_text, remarks(board)),
+        *map(markdown_text, [*scan_costs(board), *remarks(board)]),
         *([markdown_text(decision_in_words(board.decision))] if board.decision else []),
     ]
     return "\n\n".join(paragraphs) + "\n"

@@ -17,6 +17,7 @@ from clerkbench.core.paths import expand_home
 from clerkbench.dataset.loading import Dataset, open_dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.dataset.shots import Shots
+from clerkbench.dataset.twins import required_twins
 from clerkbench.episodes.baselines import Player
 from clerkbench.episodes.conversation import Replay, next_request
 from clerkbench.episodes.render import OwnPrompts, first_messages
@@ -116,6 +117,8 @@ def make_plan(options: RunOptions) -> Plan:
         raise InputError("--margin goes with --until-decided.")
     if options.shard and options.until_decided:
         raise InputError("--until-decided needs every reply of a stage, so it cannot be run with --shard.")
+    if options.twins and options.until_decided:
+        raise InputError("--until-decided ranks models on the scans alone, so it cannot be run with --twins.")
     if options.rank_by:
         one_of("metric to rank by", options.rank_by, get_args(Metric))
     to_redo = tuple(sorted({one_of("outcome to redo", outcome, REDOABLE) for outcome in options.redo}))
@@ -131,6 +134,8 @@ def make_plan(options: RunOptions) -> Plan:
         raise InputError(f"The shards of {unlabelled[0]} need a --label, the same in each, to make one entry.")
 
     episodes = dataset.select(selection)[part::parts]
+    if options.twins:
+        episodes += required_twins(dataset, episodes)
     first_requests = _by_prefix(first_request(episode, own) for episode in episodes)
 
     if options.batch:

@@ -6,7 +6,7 @@ from typing import Literal
 
 from clerkbench.grading.values.addresses import read_address
 from clerkbench.grading.values.amounts import read_amount
-from clerkbench.grading.values.currencies import is_that_currency, read_currency
+from clerkbench.grading.values.currencies import is_that_currency, read_currency, read_usual_currency
 from clerkbench.grading.values.dates import read_date
 from clerkbench.grading.values.identifiers import read_account, read_bic, read_identifier, read_phone
 from clerkbench.grading.values.locales import NO_LOCALE
@@ -15,7 +15,7 @@ from clerkbench.grading.values.states import read_state
 from clerkbench.grading.values.terms import read_terms
 from clerkbench.grading.values.text import is_absent, read_boolean, read_text
 
-__all__ = ["NO_LOCALE", "ValueKind", "is_absent", "read_amount", "read_date", "read_value", "same_value"]
+__all__ = ["NO_LOCALE", "ValueKind", "is_absent", "meaning_of", "read_amount", "read_date", "read_value", "same_value"]
 
 ValueKind = Literal[
     "amount", "date", "identifier", "account", "bic", "phone", "name", "terms", "state", "text", "boolean",
@@ -44,6 +44,11 @@ _LOOSER_MATCHES = {"name": is_that_name, "currency": is_that_currency}
 def read_value(kind: ValueKind, given: object, locale: str) -> Hashable | None:
     """A form that is equal for all spellings of one value, or None if `given` cannot be read as this kind."""
     return _READERS[kind](given, locale)
+
+
+def meaning_of(kind: ValueKind, given: object, locale: str) -> Hashable | None:
+    """For comparing two answers with no key: `read_value`, but a shared sign such as $ has its usual meaning."""
+    return read_usual_currency(given, locale) if kind == "currency" else read_value(kind, given, locale)
 
 
 def same_value(kind: ValueKind, expected: object, given: object, locale: str) -> bool:

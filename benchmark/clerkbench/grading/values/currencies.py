@@ -41,9 +41,14 @@ def read_currency(given: object, locale: str) -> frozenset[str] | None:
     return (frozenset.intersection(*parts) or None) if parts else None
 
 
+def read_usual_currency(given: object, locale: str) -> frozenset[str] | None:
+    """The same, but $, £ and Rs stand for the currency that they most often mean."""
+    return read_currency(_USUAL.get(_folded(plain(given)), given), locale)
+
+
 def is_that_currency(expected: object, given: object, locale: str) -> bool:
     """A copied $ is right for any dollar, but USD is wrong for CAD."""
-    meant = read_currency(_USUAL.get(_folded(plain(expected)), expected), locale) or frozenset()
+    meant = read_usual_currency(expected, locale) or frozenset()
     return not meant.isdisjoint(read_currency(given, locale) or ())
 
 

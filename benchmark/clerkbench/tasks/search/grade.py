@@ -32,7 +32,11 @@ def grade_groups(part: str, solution: Allocation, given: object, read_item: Read
     right = 0
     for group in solution.groups:
         if fault := _fault({read_item(item) for item in group.items}, read.get(group.name), uses):
-            mistakes.append(Mistake(f"{part}.{group.name}", list(group.items), lists.get(group.name, MISSING), fault))
+            got: object = lists.get(group.name, MISSING)
+            if fault == MistakeKind.REPEATED:  # The list alone may look right.
+                again = [item for item in lists[group.name] if uses[read_item(item)] > 1]
+                got = {"listed": got, "used_more_than_once": again}
+            mistakes.append(Mistake(f"{part}.{group.name}", list(group.items), got, fault))
         elif not group.given_away:
             right += 1
     share = right / sum(not group.given_away for group in solution.groups)

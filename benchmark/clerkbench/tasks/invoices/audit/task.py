@@ -13,6 +13,7 @@ from clerkbench.tasks.invoices.audit.generate import generate_case
 from clerkbench.tasks.invoices.audit.grade import grade_audit
 from clerkbench.tasks.invoices.audit.papers import MARKS, audit_papers
 from clerkbench.tasks.invoices.audit.solve import solve_case
+from clerkbench.tasks.invoices.audit.trap_meanings import TRAPS
 from clerkbench.tasks.invoices.audit.view import view_case
 from clerkbench.tasks.invoices.goods import TAX_RATES
 from clerkbench.tasks.invoices.office_circular import STANDING
@@ -21,6 +22,7 @@ from clerkbench.tasks.invoices.office_circular import STANDING
 class InvoiceAudit(ScannedTask[AuditCase, AuditSolution]):
     name = "invoice_audit"
     description = "Find the root errors in an invoice's arithmetic, tax and match with its order, and correct its sums."
+    trap_meanings = TRAPS
     case_type = AuditCase
     solution_type = AuditSolution
     marks = MARKS

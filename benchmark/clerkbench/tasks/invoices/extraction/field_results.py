@@ -9,7 +9,7 @@ from clerkbench.core.episode import Answer, Mistake
 from clerkbench.grading.fields import GivenFields
 from clerkbench.grading.keys import MISSING
 from clerkbench.grading.mistakes import extra, misshapen, missing
-from clerkbench.grading.values import ValueKind, is_absent, read_value, same_value
+from clerkbench.grading.values import ValueKind, is_absent, meaning_of, same_value
 from clerkbench.tasks.invoices.extraction.case import ExtractionSolution
 from clerkbench.tasks.invoices.extraction.own import NOT_RECORDED, ItemList, Key, RightField, accepted, as_given
 
@@ -81,7 +81,7 @@ def _shown(key: Key) -> str | None:
 def _reading(kind: ValueKind, given: object, locale: str) -> Hashable:
     if given is MISSING or is_absent(given):
         return None
-    value = read_value(kind, given, locale)
+    value = meaning_of(kind, given, locale)
     return ("unreadable", repr(given)) if value is None else value
 
 

@@ -14,6 +14,7 @@ from clerkbench.tasks.invoices.extraction.generate import generate_case
 from clerkbench.tasks.invoices.extraction.grade import grade_extraction
 from clerkbench.tasks.invoices.extraction.papers import MARKS, extraction_papers
 from clerkbench.tasks.invoices.extraction.solve import as_answer, naive_answer, solve_case
+from clerkbench.tasks.invoices.extraction.trap_meanings import TRAPS
 from clerkbench.tasks.invoices.extraction.view import view_case
 from clerkbench.tasks.invoices.office_circular import STANDING
 
@@ -21,6 +22,7 @@ from clerkbench.tasks.invoices.office_circular import STANDING
 class InvoiceExtraction(ScannedTask[ExtractionCase, ExtractionSolution]):
     name = "invoice_extraction"
     description = "Read named fields from an invoice, a billing statement or an amended purchase order."
+    trap_meanings = TRAPS
     case_type = ExtractionCase
     solution_type = ExtractionSolution
     marks = MARKS

@@ -14,6 +14,7 @@ from clerkbench.tasks.invoices.payables_desk.grade import grade_queue
 from clerkbench.tasks.invoices.payables_desk.reference import work_the_queue
 from clerkbench.tasks.invoices.payables_desk.solve import solve_books
 from clerkbench.tasks.invoices.payables_desk.tools import Desk, desk_tools
+from clerkbench.tasks.invoices.payables_desk.trap_meanings import TRAPS
 
 _LAST_MESSAGE = {"done": True}
 _CHEAT_CEILING = 0.3
@@ -33,6 +34,7 @@ class DeskToolbox(Toolbox):
 class PayablesDesk(AgentTask[DeskCase, DeskSolution]):
     name = "payables_desk"
     description = "Look up the records behind a queue of invoices, and pay, hold or reject each under a policy."
+    trap_meanings = TRAPS
     case_type = DeskCase
     solution_type = DeskSolution
     sizes = range(2, 201)

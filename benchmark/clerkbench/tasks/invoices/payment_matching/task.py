@@ -9,6 +9,7 @@ from clerkbench.tasks.invoices.payment_matching.case import STANDING_ALLOWANCES,
 from clerkbench.tasks.invoices.payment_matching.generate import SIZES, TIER_SIZES, draw_account
 from clerkbench.tasks.invoices.payment_matching.grade import read_document_number
 from clerkbench.tasks.invoices.payment_matching.solve import face_value_case, find_traps, puzzle_of
+from clerkbench.tasks.invoices.payment_matching.trap_meanings import TRAPS
 from clerkbench.tasks.search.case import Assignment, Puzzle
 from clerkbench.tasks.search.task import SearchTask
 
@@ -16,6 +17,7 @@ from clerkbench.tasks.search.task import SearchTask
 class PaymentMatching(SearchTask[PaymentCase]):
     name = "payment_matching"
     description = "Work out which open invoices and credit notes each lump bank payment settles."
+    trap_meanings = TRAPS
     case_type = PaymentCase
     answer_key = "payments"
     sizes = SIZES

@@ -21,12 +21,14 @@ from clerkbench.tasks.ration.reconciliation.generate import generate_day
 from clerkbench.tasks.ration.reconciliation.grade import grade_reconciliation
 from clerkbench.tasks.ration.reconciliation.papers import shop_papers
 from clerkbench.tasks.ration.reconciliation.solve import reconcile
+from clerkbench.tasks.ration.reconciliation.trap_meanings import TRAPS
 from clerkbench.tasks.ration.reconciliation.view import view_day
 
 
 class RationReconciliation(ScannedTask[ShopDay, Reconciliation]):
     name = "ration_reconciliation"
     description = "Reconcile a ration shop's day of wheat: what each claim was due, the ghosts, and the closing stock."
+    trap_meanings = TRAPS
     case_type = ShopDay
     solution_type = Reconciliation
     marks = ("corrected", "cancelled_row", "void_copy", "ditto", "ticked_box", "show_through")

@@ -11,6 +11,7 @@ from clerkbench.tasks.ration.register_recovery.case import CARD_DIGITS, STANDING
 from clerkbench.tasks.ration.register_recovery.generate import SIZES, TIER_SIZES, draw_register
 from clerkbench.tasks.ration.register_recovery.grade import read_entry_number
 from clerkbench.tasks.ration.register_recovery.solve import find_traps, register_puzzle
+from clerkbench.tasks.ration.register_recovery.trap_meanings import TRAPS
 from clerkbench.tasks.search.case import Assignment, Puzzle
 from clerkbench.tasks.search.task import SearchTask
 
@@ -18,6 +19,7 @@ from clerkbench.tasks.search.task import SearchTask
 class RegisterRecovery(SearchTask[RegisterCase]):
     name = "register_recovery"
     description = "Rebuild the lost card column of a ration shop's sale register from the portal's totals."
+    trap_meanings = TRAPS
     case_type = RegisterCase
     answer_key = "cards"
     item_schema = INTEGER

@@ -6,7 +6,7 @@ from typing import Any
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.episode import Answer, Grade
-from clerkbench.core.papers import Papers, ScannedTask
+from clerkbench.core.papers import MARK_TRAPS, Papers, ScannedTask
 from clerkbench.core.schemas import Schema, object_of, value_or_null
 from clerkbench.core.task import Trap
 from clerkbench.tasks.schemes.case import CitizenFile
@@ -19,11 +19,13 @@ from clerkbench.tasks.schemes.form_filling.solve import decide
 from clerkbench.tasks.schemes.form_filling.view import view
 from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
+from clerkbench.tasks.schemes.trap_meanings import TRAPS
 
 
 class FormFilling(SchemeTask[Form], ScannedTask[CitizenFile, Form]):
     name = "form_filling"
     description = "Fill in a welfare scheme's application form from a citizen's file, inventing nothing."
+    trap_meanings = MARK_TRAPS | TRAPS
     recipe = FormRecipe()
     solution_type = Form
     marks = ("corrected", "cancelled_row", "void_copy", "ticked_box", "show_through")

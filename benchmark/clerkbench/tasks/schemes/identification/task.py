@@ -16,11 +16,13 @@ from clerkbench.tasks.schemes.identification.solve import decide
 from clerkbench.tasks.schemes.identification.view import view
 from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
+from clerkbench.tasks.schemes.trap_meanings import TRAPS
 
 
 class SchemeIdentification(SchemeTask[Eligibility]):
     name = "scheme_identification"
     description = "List every welfare scheme for which a citizen qualifies under a printed rulebook."
+    trap_meanings = TRAPS
     recipe = IdentificationRecipe()
     solution_type = Eligibility
 

@@ -13,11 +13,13 @@ from clerkbench.tasks.schemes.interview.generate import generate
 from clerkbench.tasks.schemes.interview.solve import solve
 from clerkbench.tasks.schemes.interview.tools import WelfareCounter, tools
 from clerkbench.tasks.schemes.interview.view import view
+from clerkbench.tasks.schemes.trap_meanings import TRAPS
 
 
 class SchemeInterview(AgentTask[Interview, Decisions]):
     name = "scheme_interview"
     description = "Find a citizen's welfare schemes by asking questions, and ask nothing idle."
+    trap_meanings = TRAPS
     case_type = Interview
     solution_type = Decisions
 

@@ -26,7 +26,8 @@ def grade(solution: Ranking, given: Answer) -> Grade:
         gains.append(award.rupees if award else 0)
         if place < len(best) and gains[place] != best[place]:
             kind = MistakeKind.WRONG_ORDER if award else _why_no_award(named, solution)
-            mistakes.append(Mistake(f"rank {place + 1}", solution.awards[place].scheme_id, named, kind))
+            got = f"{named} a second time" if kind == MistakeKind.REPEATED else named
+            mistakes.append(Mistake(f"rank {place + 1}", solution.awards[place].scheme_id, got, kind))
         if award and award.rupees in unfilled:  # By worth, not by name, so that schemes tied for fifth all fit.
             unfilled.remove(award.rupees)
             amounts += _amount_credit(award, entry.get("benefit_inr"), mistakes)

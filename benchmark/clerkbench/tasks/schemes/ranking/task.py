@@ -15,11 +15,13 @@ from clerkbench.tasks.schemes.ranking.solve import decide
 from clerkbench.tasks.schemes.ranking.view import view
 from clerkbench.tasks.schemes.rulebook import Scheme
 from clerkbench.tasks.schemes.scheme_task import SchemeTask
+from clerkbench.tasks.schemes.trap_meanings import TRAPS
 
 
 class SchemeRanking(SchemeTask[Ranking]):
     name = "scheme_ranking"
     description = "Rank a citizen's best five welfare schemes by yearly benefit, citing the facts behind each."
+    trap_meanings = TRAPS
     recipe = RankingRecipe()
     solution_type = Ranking
 
