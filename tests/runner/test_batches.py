@@ -98,6 +98,8 @@ def test_after_a_kill_at_each_step_in_turn_the_same_command_finishes(bench, run,
         run(route)
 
     order = ["list", "batch", "create", "created", "batch_created", "status", "results", "reply", "batch_closed"]
+    if route == "direct":
+        order.insert(1, "upload")
     for step in order:
         process = multiprocessing.get_context("fork").Process(target=child, args=[step])
 
