@@ -47,7 +47,7 @@ class GradedReply(NamedTuple):
         """Why there is no score, a score of 0, or a full score and no pass. Empty where the mistakes say all."""
         if self.grade and self.outcome == "unparseable":
             reasons = (mistake.got for mistake in self.grade.mistakes if mistake.kind == "unparseable")
-            return f"No answer could be read: {next(reasons, None) or 'no JSON object found'}."
+            return str(next(reasons, None) or "The last message holds no answer.")
         if self.grade and self.outcome == "graded" and self.score == 1 and not self.passed:
             mistakes = count(len(self.grade.mistakes), "mistake")
             return f"A pass needs no mistake at all. This reply has {mistakes}, at no cost to its score."
