@@ -213,3 +213,10 @@ def test_a_broken_answer_says_where_it_breaks():
 def test_hedging_is_not_settled_by_the_right_answer():
     hedged = {"first": ANSWER, "second": {"total": 99, "lines": []}}
     assert answer_in(json.dumps(hedged, default=float))["total"] == 99
+
+
+@given(awkward_text, objects, awkward_text)
+def test_the_short_cut_finds_what_the_scan_finds(before, answer, after):
+    """A reasoning block in front changes nothing, but rules the short cut out."""
+    text = f"{before}\n{json.dumps(answer)}\n{after}"
+    assert answer_in(text) == answer_in(f"<think></think>{text}")

@@ -7,7 +7,7 @@ from typing import Any
 
 def to_json(value: Any) -> str:
     """Decimals become JSON numbers, which no locale can misread; dates become ISO text."""
-    return json.dumps(value, ensure_ascii=False, default=_plain)
+    return _ENCODER.encode(value)
 
 
 def _plain(value: object) -> int | float | str:
@@ -17,3 +17,6 @@ def _plain(value: object) -> int | float | str:
     if Decimal(repr(float(value))) != value:
         return str(value)
     return int(value) if value == value.to_integral_value() else float(value)
+
+
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)  # json.dumps would make one for every call.

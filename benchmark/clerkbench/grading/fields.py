@@ -1,7 +1,6 @@
 """Comparing an object's fields with the right values. Every grader does it through here."""
 
 from collections.abc import Iterable
-from functools import lru_cache
 from typing import Any
 
 from clerkbench.core.episode import Mistake
@@ -10,8 +9,6 @@ from clerkbench.grading.mistakes import MistakeKind
 from clerkbench.grading.values import ValueKind, is_absent, read_value, same_value
 
 Expected = tuple[str, ValueKind, object]  # A field's name, its kind, and its canonical value or None for absent.
-
-_fold_asked = lru_cache(maxsize=4096)(fold_key)  # The names asked for are few and short, unlike those given.
 
 
 class GivenFields:
@@ -24,7 +21,7 @@ class GivenFields:
 
     def get(self, name: str) -> Any:
         """The field's value, or MISSING."""
-        return self._values.get(_fold_asked(name), MISSING)
+        return self._values.get(fold_key(name), MISSING)
 
     def compare(self, fields: Iterable[Expected], locale: str, prefix: str = "") -> list[Mistake]:
         """One mistake for each of these fields that is not right. Its `where` is `prefix` and the field's name."""
@@ -36,7 +33,7 @@ class GivenFields:
 
     def unasked(self, asked: Iterable[str]) -> dict[str, Any]:
         """The other fields, each once, under the name that the model first gave it."""
-        keys = self._values.keys() - map(_fold_asked, asked)
+        keys = self._values.keys() - map(fold_key, asked)
         if not keys:
             return {}
         spellings: dict[str, str] = {}

@@ -11,7 +11,7 @@ from json import JSONDecodeError
 from typing import NamedTuple
 
 from clerkbench.core.episode import Answer
-from clerkbench.grading.json_spans import MAX_CHARACTERS, MAX_MARKS, Span, TooLargeError, object_spans
+from clerkbench.grading.json_spans import MAX_CHARACTERS, MAX_MARKS, Span, TooLargeError, object_spans, sole_object
 from clerkbench.grading.keys import fold_key, fold_keys
 from clerkbench.grading.loosejson import parse_loose, parse_strict
 
@@ -44,9 +44,10 @@ class _Candidate(NamedTuple):
 def find_answer(text: str, example: Answer) -> Found:
     """`example` is an answer in the format asked for. Only its key names are read."""
     asked = set(fold_keys(example))
-    if len(text) <= MAX_CHARACTERS and text.lstrip().startswith("{"):
+    if sole := sole_object(text):
         with suppress(ValueError):
-            return Found(_with_outer_key(_unwrapped(parse_strict(text), asked), example), bare=True)
+            answer = _with_outer_key(_unwrapped(parse_strict(sole), asked), example)
+            return Found(answer, bare=len(sole) == len(text.strip(" \t\r\n")))
     chosen = _choose(_BLOCKQUOTE.sub("", _MARKUP_ESCAPE.sub("", text, count=MAX_MARKS)), asked)
     if chosen.answer is None:
         raise NoAnswerError(chosen.fault)

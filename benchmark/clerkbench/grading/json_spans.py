@@ -39,6 +39,7 @@ _FRESH_START = re.compile(
 )
 _STRING_OR_COMMENT = re.compile(rf"(?P<string>{STRING})|{COMMENT}|\\.", re.VERBOSE)
 _AWAITS_VALUE = re.compile(r'(?:^|":|(?:^|,)\d+:|(?:(?<![a-z])|null|none|true|false),(?:\.\.\.)?)$', re.IGNORECASE)
+_UNSETTLING = re.compile(r"[{\[<◁]|^analysis|assistantfinal")  # Another object, a list, or reasoning.
 _HARMONY_WITHOUT_TOKENS = re.compile(r"analysis(?=[A-Z])")
 
 
@@ -50,6 +51,19 @@ class Span(NamedTuple):
 
 class TooLargeError(Exception):
     pass
+
+
+def sole_object(text: str) -> str | None:
+    """From the first brace to the last, if nothing around them could change what that means.
+
+    Most replies are plain prose and one valid object. If this parses, they need no scan.
+    """
+    start, end = text.find("{"), text.rfind("}") + 1
+    around = text[:start] + text[end:]
+    if not 0 <= start < end <= start + MAX_CHARACTERS or _UNSETTLING.search(around):
+        return None
+    is_empty = text[start + 1 : end].strip() == "}"  # In prose, that may be part of a formula.
+    return None if is_empty and around.strip() else text[start:end]
 
 
 def object_spans(text: str) -> list[Span]:

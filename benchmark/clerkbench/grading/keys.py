@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Any
 
 
@@ -21,7 +22,14 @@ CONFLICT = _NoValue.CONFLICT  # Stands for a key with two values. It matches not
 
 def fold_key(name: str) -> str:
     """The name without its letter case, spaces, hyphens and underscores."""
+    return _fold_short(name) if len(name) <= 64 else _fold(name)
+
+
+def _fold(name: str) -> str:
     return "".join(name.casefold().replace("_", "").replace("-", "").split())
+
+
+_fold_short = lru_cache(maxsize=4096)(_fold)  # Replies repeat a few names thousands of times.
 
 
 def fold_keys(value: object) -> dict[str, Any]:

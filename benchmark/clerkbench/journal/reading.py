@@ -33,9 +33,10 @@ from clerkbench.journal.records import (
 log = logging.getLogger(__name__)
 
 RecordT = TypeVar("RecordT", bound=BaseModel)
+Ids = Collection[str] | None  # None stands for all.
 
-# How a reply's line starts as we write it, which tells its episode without parsing the rest.
-_REPLY_START = re.compile(rb'\{"type": "reply", "key": "[^"]*", "entry": "[^"]*", "episode_id": "([ !#-\[\]-~]*)"')
+# How a reply's line starts as we write it, which tells its entry and its episode without parsing the rest.
+_REPLY_START = re.compile(rb'\{"type": "reply", "key": "[^"]*", "entry": "([\w-]*)", "episode_id": "([ !#-\[\]-~]*)"')
 
 
 class Slot(NamedTuple):
@@ -83,9 +84,9 @@ class JournalFile:
     def entry(self, entry_id: str) -> Entry | None:
         return next((entry for entry in self.run.entries if entry.id == entry_id), None)
 
-    def reply_refs(self, episode_ids: Collection[str] | None = None) -> Iterator[ReplyRef]:
-        for offset, r in _records(self.path, [Reply], episode_ids):
-            if episode_ids is None or r.episode_id in episode_ids:
+    def reply_refs(self, episode_ids: Ids = None, entry_ids: Ids = None) -> Iterator[ReplyRef]:
+        for offset, r in _records(self.path, [Reply], episode_ids, entry_ids):
+            if _among(r.episode_id, episode_ids) and _among(r.entry, entry_ids):
                 place = r.copied_at or r.at, self.path, offset, r.at, r.entry, Slot(r.episode_id, r.repeat)
                 yield ReplyRef(*place, r.key, r.ending, r.redo, bool(r.spoilt), r.turn, r.follows, r.continues)
 
@@ -179,15 +180,15 @@ def _header(path: Path) -> Run | None:
 
 
 def _records(
-    path: Path, kinds: Iterable[type[RecordT]], episode_ids: Collection[str] | None = None
+    path: Path, kinds: Iterable[type[RecordT]], episode_ids: Ids = None, entry_ids: Ids = None
 ) -> Iterator[tuple[int, RecordT]]:
-    """The file's records of these kinds, with their offsets. Replies to other episodes may be passed over unread."""
+    """The file's records of these kinds, with their offsets. Replies with other ids may be passed over unread."""
     wanted = {kind.model_fields["type"].default: kind for kind in kinds}
     offset = 0
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
-            start = None if episode_ids is None else _REPLY_START.match(line)
-            unwanted = start and start[1].decode() not in (episode_ids or ())
+            start = _REPLY_START.match(line)
+            unwanted = start and not (_among(start[1].decode(), entry_ids) and _among(start[2].decode(), episode_ids))
             try:
                 if not unwanted and line.strip():
                     fields = json.loads(line)
@@ -197,6 +198,10 @@ def _records(
                 if line.endswith(b"\n"):  # A torn last line is passed over in silence.
                     _warn_once(f"{path}, line {number}, is damaged and was left out.")
             offset += len(line)
+
+
+def _among(given: str, ids: Ids) -> bool:
+    return ids is None or given in ids
 
 
 @cache

@@ -78,7 +78,7 @@ class Journal:
                 for file in measurement.files:
                     by_file.setdefault(file, {})[measurement.entry.id] = entry
         for file, here in by_file.items():
-            for ref in self._refs(file, episode_ids):
+            for ref in self._refs(file, episode_ids, here.keys()):
                 if ref.entry in here and ref.slot.repeat < here[ref.entry].repeats:
                     refs[here[ref.entry].id].append(ref)
         return {entry_id: standing_among(found) for entry_id, found in refs.items()}
@@ -118,12 +118,17 @@ class Journal:
         """Its files are read no further than needed."""
         if measurement.entry.kind == "baseline":
             return any(file.run.dataset == self.digest for file in measurement.files)
-        refs = (ref for file in measurement.files for ref in self._refs(file))
-        return any(ref.entry == measurement.entry.id and ref.ending != "provider_error" for ref in refs)
+        return any(self._answered_in(file, measurement.entry.id) for file in measurement.files)
 
-    def _refs(self, file: JournalFile, episode_ids: Collection[str] | None = None) -> Iterator[ReplyRef]:
+    def _answered_in(self, file: JournalFile, entry_id: str) -> bool:
+        refs = file.reply_refs(entry_ids={entry_id}) if file.run.dataset == self.digest else self._still_asked(file)
+        return any(ref.entry == entry_id and ref.ending != "provider_error" for ref in refs)
+
+    def _refs(
+        self, file: JournalFile, episode_ids: Collection[str] | None, entry_ids: Collection[str]
+    ) -> Iterator[ReplyRef]:
         if file.run.dataset == self.digest:
-            return file.reply_refs(episode_ids)
+            return file.reply_refs(episode_ids, entry_ids)
         return (ref for ref in self._still_asked(file) if episode_ids is None or ref.slot.episode_id in episode_ids)
 
     def _still_asked(self, file: JournalFile) -> Iterator[ReplyRef]:

@@ -34,6 +34,8 @@ def clipped(text: str, limit: int) -> str:
 def shown_sides(expected: object, got: object) -> tuple[str, str]:
     """The two sides of a mistake. Where shortening would make them alike, both start near their first difference."""
     sides = [str(value) if value is MISSING else to_json(value) for value in (expected, got)]
+    if len(sides[0]) <= VALUE_CHARACTERS >= len(sides[1]):
+        return printable(sides[0]), printable(sides[1])
     if clipped(sides[0], VALUE_CHARACTERS) == clipped(sides[1], VALUE_CHARACTERS) and sides[0] != sides[1]:
         start = len(commonprefix(sides)) - 20  # noqa: RUF071
         sides = [f"…{side[start:]}" for side in sides]

@@ -11,6 +11,7 @@ _ACCOUNT_LABEL = re.compile(
     r"(?:IBAN|SWIFT(?:/BIC)?|BIC|IFSC|GSTIN|HSN|AADHAAR|UID|UST-?ID(?:NR)?|VAT|A/C|ACCOUNT|ACCT)\b"
     r"\.?(?: (?:NO|NUMBER|CODE|ID)\b\.?)?[ :]+"
 )
+_PLAIN_CODE = re.compile(r"[A-Z]{1,4}-?[0-9]{1,30}")  # The fast path: it can hold no label.
 _SWISS_VAT_SUFFIX = re.compile(r"(?<=^CHE\d{9})(?:MWST|TVA|IVA)$")
 _GROUPING = str.maketrans("", "", " -.")
 _CALLING_CODES = {"IN": "91", "US": "1", "GB": "44", "DE": "49", "FR": "33", "CH": "41"}
@@ -25,6 +26,8 @@ def read_account(given: object, locale: str) -> str | None:
     """As an IBAN: spaces, hyphens and dots only group it."""
     if isinstance(given, str) and given.isascii() and given.isdecimal():
         return given
+    if isinstance(given, str) and _PLAIN_CODE.fullmatch(given):
+        return given.replace("-", "")
     text = _after(_ACCOUNT_LABEL, read_identifier(given, locale) or "").translate(_GROUPING)
     return None if not text or "*" in text else _SWISS_VAT_SUFFIX.sub("", text)
 
