@@ -154,6 +154,12 @@ def test_tools_and_tries_belong_to_their_own_tasks():
         reset(task_name="payables_desk", track="text")
 
 
+@each_task
+def test_an_agent_task_implies_its_frozen_release(name):
+    episode = clerkbench.load(name, "easy", "dev")[2]
+    assert reset(task_name=name, split="dev", seed=2).observation["prompt"].endswith(episode.documents)
+
+
 def test_odd_arguments_give_a_result_that_can_be_sent():
     play = reset(task_name="payables_desk")
     for arguments in ({"id": "\ud800"}, {"id": float("nan")}, [1], 5):

@@ -13,7 +13,6 @@ from playwright.sync_api import expect, sync_playwright
 
 import clerkbench
 from clerkbench.core import errors
-from clerkbench.dataset.loading import open_dataset
 from clerkbench.env.server import create_app, listen
 from clerkbench.env.web import practice
 from clerkbench.env.web.views import case_view
@@ -165,8 +164,10 @@ def test_a_double_click_sends_once_even_if_the_server_answers_in_between(page, s
     page.mouse.up(click_count=2)
     give_up(page)
     expect(page.locator("#transcript > li")).to_have_count(1)
+    expect(page.locator("#mistakes")).to_contain_text("Q-001")
 
     visit(page, server, INVOICE | {"seed": 2})
+    expect(page.get_by_role("button", name="End the episode")).to_be_hidden()
     page.locator("textarea").fill("{}")
     page.get_by_role("button", name="Submit answer").dblclick()
     expect(page.get_by_role("status")).to_contain_text("Tries left: 2")
@@ -218,13 +219,13 @@ def test_a_scan_is_shown_and_can_be_turned_and_enlarged(page, server):
     submit(page, episode.answer, "Passed.")
 
 
-def test_without_the_extra_the_frozen_scans_are_shown(page, scan_data, scan, monkeypatch):
+def test_without_the_extra_the_frozen_scans_are_shown(page, monkeypatch):
     monkeypatch.setattr(errors, "find_spec", lambda _: None)
-    frozen = open_dataset(scan_data)
-    monkeypatch.setattr("clerkbench.dataset.loading.open_dataset", lambda *_: frozen)
+    scan = clerkbench.load("ration_reconciliation", "easy", track="scan")[19]
     with in_a_thread(create_app(4, 60)) as server:
         page.goto(f"{server}/web")
         page.get_by_label("Track").select_option("scan")
+        page.get_by_label("Seed").fill("19")
         press(page, "New episode")
         expect(page.get_by_role("img").first).to_have_attribute("src", scan.pages[0].data_uri())
 

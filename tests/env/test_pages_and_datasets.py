@@ -41,9 +41,12 @@ def test_no_field_of_a_scans_observation_tells_of_its_documents(name, scan):
     assert one == other
 
 
-def test_without_the_extra_a_stored_scan_plays_and_a_fresh_one_says_what_to_install(scan_data, scan, monkeypatch):
+def test_without_the_extra_a_frozen_scan_plays_and_a_fresh_one_says_what_to_install(monkeypatch):
     monkeypatch.setattr(errors, "find_spec", lambda _: None)
-    assert reset(dataset=scan_data).observation["pages"] == uris(scan)
+    frozen = clerkbench.load("form_filling", "hard", track="scan")[2]
+    play = reset(task_name="form_filling", track="scan", split="test", seed=2)
+    assert play.observation["pages"] == uris(frozen)
+    assert play.step({"reply": frozen.answer}).reward == 1
     for fresh in (reset, training_dataset):
         with pytest.raises(clerkbench.InputError, match=r'pip install "\.\[scan\]"'):
             fresh(track="scan")

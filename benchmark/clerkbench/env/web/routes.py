@@ -68,6 +68,8 @@ def page_routes(practice: Practice) -> APIRouter:
         asked, episode = await practice.open(sent.choice)
         live = begin(asked, replace(episode, pages=()))  # Or every step would encode them.
         steps = [_step_view(live.step(action)) for action in sent.actions]
+        if sent.gave_up and live.tools and not live.done:
+            live.step({"reply": ""})  # The calls so far are graded.
         seen, done = live.observation, live.done or sent.gave_up
         shown = review(episode, live.last_grade) if done and practice.shows_answers else None
         standing = {name: seen.get(name) for name in _SHOWN_OF_THE_EPISODE}

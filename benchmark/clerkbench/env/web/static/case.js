@@ -6,10 +6,11 @@ export function showCase(choice, shown, dataset) {
   const source = dataset ?? `${choice.track} track`;
   byId("running").textContent = `${choice.task_name}: ${choice.difficulty}, ${source}, seed ${choice.seed}`;
   byId("rules").hidden = !shown.instructions;
-  byId("instructions").replaceChildren(...paragraphs(shown.instructions));
+  byId("instructions").replaceChildren(element("div", {}, shown.instructions)); // Their tables hold sentences, which must wrap.
   byId("documents").replaceChildren(...paragraphs(shown.documents));
   byId("pages").replaceChildren(...shown.pages.map((src, at) => page(src, `Page ${at + 1} of ${shown.pages.length}`)));
   byId("transcript").replaceChildren();
+  byId("stuck").open = false;
 }
 
 function page(src, title) {

@@ -17,7 +17,7 @@ export function showProgress(shown, { actions, typed }, standing) {
   const box = byId("answer").elements.reply;
   byId("answer").hidden = byField || (done && !box.value);
   byId("answer-label").textContent = withTools ? "Your last message, which ends the episode" : "Your answer, as JSON";
-  box.rows = withTools ? 4 : 14;
+  box.rows = withTools ? 4 : done ? 7 : 14;
   box.readOnly = byId("submit").hidden = byId("skeleton").hidden = done;
 
   byId("by-field").hidden = done || !remaining.length || (steps.length > 0 && !byField);
