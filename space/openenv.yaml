@@ -1,6 +1,6 @@
 spec_version: 1
 name: clerkbench
-version: 0.1.0
+version: 0.2.0
 type: space
 runtime: fastapi
 port: 8000
