@@ -1,25 +1,20 @@
 """What each chart of the report draws. Positions are shares of the plot, from the left and from the bottom."""
 
-from collections import Counter
-from math import ceil, floor, log10, sqrt
+from math import ceil, floor, log10
 from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from clerkbench.core.task import TRAP_TAG
 from clerkbench.leaderboards.board import Board, records
-from clerkbench.leaderboards.scorecards import Scorecard
+from clerkbench.leaderboards.tables import ranked_values
 from clerkbench.tasks import get_task
 
 Row = dict[str, Any]
 
-COLOURS = 10  # As many as page.css has.
+COLOURS = 10  # As many as styles/base.css has.
 SIZE_BANDS = 8
 EPISODES_PER_BAND = 10
-WORST_TRAPS = 4
-ENOUGH_TO_COMPARE = 5  # Episodes with a trap, and without.
-STANDS_OUT = 2  # Standard errors.
 
 
 def with_badges(rows: list[Row]) -> list[Row]:
@@ -31,6 +26,30 @@ def with_badges(rows: list[Row]) -> list[Row]:
         colour = f"c{coloured.index(row['model']) % COLOURS}" if row["model"] in coloured else "reference"
         badged.append(row | {"badge": ascii_uppercase[letter] + (str(turn + 1) if turn else ""), "colour": colour})
     return badged
+
+
+class Result(NamedTuple):
+    mean: float
+    low: float
+    high: float
+
+
+class TaskScores(NamedTuple):
+    names: list[str]
+    results: dict[tuple[str, str], Result]  # By entry and task, in the board's metric. Absent where a reply is.
+
+
+def task_scores(board: Board) -> TaskScores:
+    scope, values = board.scope, ranked_values(board.scorecards)
+    names = list(dict.fromkeys(task for task, _ in scope.cell_names))
+    results = {}
+    for task in names:
+        inside = np.array([episode.task == task for episode in scope.episodes])
+        estimates = np.round(scope.design(scope.metric, inside).estimate(values[:, inside]), 9).T.tolist()
+        for card, figures in zip(board.scorecards, estimates, strict=True):
+            if not np.isnan(figures[0]):
+                results[card.name, task] = Result(*figures)
+    return TaskScores(names, results)
 
 
 class HeatMap(NamedTuple):
@@ -46,32 +65,34 @@ def heat_map(board: Board) -> HeatMap:
 
 
 class CostChart(NamedTuple):
-    points: list[Row]  # Cheapest first, with `price`, `x` and `frontier`.
+    points: list[Row]  # Cheapest first, with `price`, `x`, `y` and `frontier`.
     ticks: list[tuple[float, str]]
     left_out: list[str]
     bottom: float = 0  # The scores that the plot spans.
     top: float = 1
 
 
-def cost_chart(rows: list[Row]) -> CostChart:
-    """Dollars for 1,000 replies, so that entries with different repeats compare, on a logarithmic axis."""
+def cost_chart(rows: list[Row], metric: str) -> CostChart:
+    """Dollars for 1,000 episodes, so that entries with different repeats compare, on a logarithmic axis."""
     scored = [row for row in rows if row["score"] is not None and not row["model_id"].startswith("baseline/")]
     points = [
-        row | {"price": 1000 * row["cost_usd"] / row["episodes"] / row["repeats"]} for row in scored if row["cost_usd"]
+        row | {"price": row["cost_per_1000"], "y": Result(row[metric], row[f"{metric}_low"], row[f"{metric}_high"])}
+        for row in scored
+        if row["cost_per_1000"]
     ]
-    points.sort(key=lambda point: (point["price"], -point["score"]))
-    left_out = [row["model"] for row in scored if not row["cost_usd"]]
+    points.sort(key=lambda point: (point["price"], -point[metric]))
+    left_out = [row["model"] for row in scored if not row["cost_per_1000"]]
     if not points:
         return CostChart([], [], left_out)
     low, high = log10(points[0]["price"]) - 0.2, log10(points[-1]["price"]) + 0.2
     best = -1.0
     for point in points:
-        point["x"], point["frontier"] = (log10(point["price"]) - low) / (high - low), point["score"] > best
-        best = max(best, point["score"])
+        point["x"], point["frontier"] = (log10(point["price"]) - low) / (high - low), point[metric] > best
+        best = max(best, point[metric])
     steps = (1,) if high - low > 3 else (1, 3) if high - low > 1.5 else (1, 2, 5)
     prices = [step * 10.0**power for power in range(floor(low), ceil(high)) for step in steps]
     ticks = [((log10(price) - low) / (high - low), f"${price:,g}") for price in prices if low <= log10(price) <= high]
-    bottom, top = floor(5 * min(p["score_low"] for p in points)), ceil(5 * max(p["score_high"] for p in points))
+    bottom, top = floor(5 * min(p["y"].low for p in points)), ceil(5 * max(p["y"].high for p in points))
     return CostChart(points, ticks, left_out, bottom / 5, top / 5)
 
 
@@ -95,36 +116,3 @@ def size_charts(board: Board) -> list[SizeChart]:
         rates = {s.name: [float(s.passes[band].mean()) for band in bands] for s in board.scorecards if s.complete}
         found.append(SizeChart(task, [(label, int(b.sum())) for label, b in zip(labels, bands, strict=True)], rates))
     return found
-
-
-class Traps(NamedTuple):
-    by_task: dict[str, dict[str, dict[str, Row]]]  # Task, trap, entry: its row of by_tag.csv.
-    worst: dict[str, list[Row]]  # By entry.
-    mistakes: dict[str, list[tuple[str, int]]]  # By entry: the commonest kinds, and in how many replies.
-
-
-def traps(board: Board) -> Traps:
-    by_task: dict[str, dict[str, dict[str, Row]]] = {}
-    costly: dict[str, list[Row]] = {scorecard.name: [] for scorecard in board.scorecards}
-    for row in records(board.by_tag):
-        if row["tag"].startswith(TRAP_TAG):
-            row["trap"] = row["tag"].removeprefix(TRAP_TAG)
-            by_task.setdefault(row["task"], {}).setdefault(row["trap"], {})[row["model"]] = row
-            if _evidence(row) >= STANDS_OUT:
-                costly[row["model"]].append(row)
-    worst = {name: sorted(rows, key=_evidence, reverse=True)[:WORST_TRAPS] for name, rows in costly.items()}
-    return Traps(by_task, worst, {scorecard.name: _commonest_mistakes(scorecard) for scorecard in board.scorecards})
-
-
-def _evidence(row: Row) -> float:
-    """The drop in the pass rate, in standard errors."""
-    if min(row["compared"], row["others"]) < ENOUGH_TO_COMPARE or row["pass_rate_with"] >= row["pass_rate_without"]:
-        return 0
-    both = (row["pass_rate_with"] + row["pass_rate_without"]) / 2
-    error = sqrt(both * (1 - both) * (1 / row["compared"] + 1 / row["others"]))
-    return float(row["pass_rate_without"] - row["pass_rate_with"]) / error
-
-
-def _commonest_mistakes(scorecard: Scorecard) -> list[tuple[str, int]]:
-    kinds = scorecard.replies["mistakes"].dropna().tolist()
-    return Counter(" ".join(kinds).split()).most_common(WORST_TRAPS)

@@ -1,6 +1,7 @@
 """Filling the page's template. Charts are plain HTML and SVG, which reflow on a phone and need no script."""
 
 from base64 import b64encode
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
@@ -10,15 +11,58 @@ from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards import text
 from clerkbench.leaderboards.board import Board
-from clerkbench.leaderboards.graded_reply import RATED_OUTCOMES
 from clerkbench.leaderboards.report import charts
-from clerkbench.leaderboards.report.failures import failure_list
-from clerkbench.leaderboards.summary import RANK_RULE, left_out_remark
+from clerkbench.leaderboards.report.findings import findings
+from clerkbench.leaderboards.report.glossary import glossary
+from clerkbench.leaderboards.report.sample import sample
+from clerkbench.leaderboards.report.weaknesses import weaknesses
+from clerkbench.leaderboards.scorecards import RATED_OUTCOMES
+from clerkbench.leaderboards.summary import left_out_remark
+
+STYLES = ("base", "ranking", "tables", "charts", "episodes", "print")
+SCRIPTS = ("elements", "address", "board", "answer", "list", "episode", "main")
 
 
 def report_page(board: Board, include_private: bool = False) -> bytes:
+    scope = board.scope
+    withheld = scope.dataset.manifest.private and not include_private
+    own = [scorecard for scorecard in board.scorecards if scorecard.kind != "published"]
+    episodes = None if withheld else sample(board, own)
+    rows, tasks = charts.with_badges(board.rows), charts.task_scores(board)
+    script = _joined("scripts", SCRIPTS, "js")
+    variables = {
+        "scope": scope,
+        "rows": rows,
+        "imported": scope.dataset.manifest.origin == "imported",
+        "published": board.journal.published,
+        "decision": board.decision,
+        "findings": findings(board, tasks),
+        "left_out": left_out_remark(board),
+        "grader": grader_version(tasks.names),
+        "outcomes": RATED_OUTCOMES,
+        "tasks": tasks,
+        "heat": charts.heat_map(board),
+        "costs": charts.cost_chart(rows, scope.metric),
+        "sizes": charts.size_charts(board),
+        "weak": weaknesses(board),
+        "meanings": glossary(scope),
+        "sample": episodes,
+        "style": _joined("styles", STYLES, "css"),
+        "script": script,
+        "script_hash": b64encode(sha256(script.encode()).digest()).decode(),
+    }
+    before, _, after = _jinja().get_template("page.html.j2").render(variables).encode().partition(b"<!-- sample -->")
+    return b"".join([before, *(episodes.json if episodes else ()), after])
+
+
+def _joined(folder: str, names: tuple[str, ...], suffix: str) -> str:
+    return "\n".join((files(__package__) / folder / f"{name}.{suffix}").read_text("utf-8") for name in names)
+
+
+@cache
+def _jinja() -> Environment:
     jinja = Environment(
-        loader=PackageLoader(__package__, "."),
+        loader=PackageLoader(__package__),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
@@ -28,28 +72,10 @@ def report_page(board: Board, include_private: bool = False) -> bytes:
         "score": text.score_text,
         "dollars": dollars,
         "counted": count,
+        "thousands": "{:,}".format,
         "percent": text.percent,
         "line": text.one_line,
         "words": lambda name: name.replace("_", " "),
         "place": lambda share: f"{100 * share:.2f}%",
     }
-    style, script = (files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js"))
-    rows = charts.with_badges(board.rows)
-    failures = failure_list(board, include_private)
-    page = jinja.get_template("page.html.j2").render(
-        scope=board.scope,
-        rows=rows,
-        rank_rule=RANK_RULE,
-        left_out=left_out_remark(board),
-        grader=grader_version(task for task, _ in board.scope.cell_names),
-        outcomes=RATED_OUTCOMES,
-        heat=charts.heat_map(board),
-        costs=charts.cost_chart(rows),
-        sizes=charts.size_charts(board),
-        traps=charts.traps(board),
-        failures=failures,
-        style=style,
-        script=script,
-        script_hash=b64encode(sha256(script.encode()).digest()).decode(),
-    )
-    return page.encode().replace(b"<!-- failures -->", failures.json)
+    return jinja

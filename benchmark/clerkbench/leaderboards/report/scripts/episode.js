@@ -1,0 +1,126 @@
+// One episode: its documents first, then every entry's answer side by side.
+
+function shellWord(text) {
+  return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'"'"'`)}'`;
+}
+
+function episodeBar(board, address) {
+  const matches = matchingEpisodes(board, address);
+  const place = matches.findIndex((episode) => episode.id === address.episode);
+  const step = (label, episode) => element("a", label, episode ? { href: addressWith({ episode: episode.id }) } : {});
+  return element("nav", [
+    element("a", "← The report", { href: addressWith({ section: "episodes", episode: "" }), className: "back" }),
+    place >= 0 && [step("Previous", matches[place - 1]), element("span", `${thousands(place + 1)} of ${thousands(matches.length)}`), step("Next", matches[place + 1])],
+  ]);
+}
+
+function pageFigure([src, width, height], number) {
+  const picture = element("img", [], { src, width, height, alt: `Page ${number + 1}` });
+  const button = element("button", picture, { type: "button", title: "Enlarge or shrink" });
+  button.addEventListener("click", () => {
+    button.classList.toggle("enlarged");
+    button.scrollIntoView({ block: "nearest" });
+  });
+  return button;
+}
+
+function documentsPart({ texts }, view) {
+  const documents = element("pre", texts[view.documents], "card documents");
+  const instructions = texts[view.instructions] && element("pre", texts[view.instructions], "card");
+  return element("section", [
+    element("h2", view.pages.length ? "The pages" : "What each model was given"),
+    view.pages.length ? element("div", view.pages.map(pageFigure), "pages") : documents,
+    view.pages.length > 0 && folded("The words that go with them", documents),
+    instructions && folded("The instructions", instructions),
+  ], "papers");
+}
+
+function mistakeList(board, mistakes, total) {
+  const side = (label, text, className) => element("span", [element("small", label), element("code", text, className)]);
+  const items = mistakes.map(({ where, kind, expected, got }) => element("li", [
+    element("b", where),
+    element("small", board.meanings.mistakes[kind] ?? words(kind)),
+    side("Expected", expected, "passed"),
+    side("Got", got, "failed"),
+  ]));
+  const more = total - mistakes.length;
+  return [element("ol", items, "mistakes"), more > 0 && element("p", `And ${thousands(more)} more.`, "aside")];
+}
+
+// Why there is no answer to mark, or why an answer with full credit did not pass.
+function explanation(board, verdict, reply) {
+  const outcomes = verdict.kinds.filter((kind) => !reply?.mistakes?.length || kind === "out_of_turns");
+  const sentences = outcomes.map((kind) => board.meanings.mistakes[kind]);
+  if (verdict.score === "1.000" && !verdict.passed) sentences.push("It earned full credit, but an answer passes only with no mistake at all.");
+  const text = [...sentences, reply?.why].filter(Boolean).join(" ");
+  return text && element("p", text, "why");
+}
+
+function transcriptList({ texts }, steps) {
+  return element("ol", steps.map(([kind, text]) => element("li", texts[text], kind)), "transcript");
+}
+
+function replyParts(board, reply) {
+  const { texts } = board;
+  const mistakes = (reply.mistakes ?? []).map(([where, kind, expected, got, value]) => ({ where, kind, expected, got, value }));
+  const written = element("pre", texts[reply.text] || "(empty)", "written");
+  const parts = [mistakes.length > 0 && mistakeList(board, mistakes, reply.mistakeCount)];
+  if (reply.transcript) parts.push(transcriptList(board, reply.transcript));
+  else if (reply.answer === undefined) parts.push(written);
+  else parts.push(answerBlock(texts[reply.answer], mistakes), folded("The reply as written", written));
+  if (reply.prompt) {
+    const messages = reply.prompt.map(([role, text]) => [element("h4", role), element("pre", texts[text])]);
+    parts.push(folded("Its own prompt", [reply.warning && element("p", reply.warning, "note"), messages]));
+  }
+  return parts;
+}
+
+function replyCards(board, episode, entry) {
+  return entry.verdicts(episode).map((verdict, repeat) => {
+    const reply = episode.view?.replies.find((found) => found.entry === entry.name && found.try === repeat);
+    const className = verdictClass([verdict]);
+    const heading = `${SIGNS[className]} ${verdictText(verdict)}${entry.tries > 1 ? ` (try ${repeat + 1})` : ""}`;
+    return element("article", [
+      element("h3", entry.label()),
+      element("p", heading, `verdict ${className}`),
+      explanation(board, verdict, reply),
+      reply && verdict.score !== null && replyParts(board, reply),
+    ], `card reply is-${className}`);
+  });
+}
+
+function answersPart(board, episode, address) {
+  // The two entries that a filter sets against each other come first.
+  const compared = (entry) => [address.passed, address.failed].includes(entry.name);
+  const entries = [...board.entries.filter(compared), ...board.entries.filter((entry) => !compared(entry))];
+  const key = episode.view && element("article", [element("h3", "The right answer"), answerBlock(board.texts[episode.view.answer])], "card key-card");
+  const cards = [key, entries.map((entry) => replyCards(board, episode, entry))];
+  return element("section", [element("h2", episode.view ? "The answers" : "The grades"), element("div", cards, "replies")], "answers");
+}
+
+function commandPart(board, episode) {
+  const lead = episode.view ? "To print it all in full" : `This page does not hold this ${board.noun}’s text and replies. To print them`;
+  const where = board.command === "--out ." ? " in the published folder" : "";
+  const command = `clerkbench show ${shellWord(episode.id)} ${board.command}`;
+  return element("section", [element("p", `${lead}, run this${where}:`), element("code", command, "card")], "command");
+}
+
+function trapsPart(board, episode) {
+  const items = episode.traps.map((trap) => [element("dt", words(trap)), element("dd", board.meanings.traps[trap])]);
+  return items.length > 0 && folded(`${counted(items.length, "trap")} in it`, element("dl", items, "glossary"));
+}
+
+function showEpisode(board, address) {
+  const episode = board.episodes.find(({ id }) => id === address.episode);
+  const parts = [element("h1", episode?.view?.source ?? address.episode)];
+  if (episode) {
+    const [answers, command] = [answersPart(board, episode, address), commandPart(board, episode)];
+    parts.push(element("p", board.meanings.tasks[episode.task], "task"), trapsPart(board, episode));
+    parts.push(episode.view ? [documentsPart(board, episode.view), answers, command] : [command, answers]);
+  } else {
+    parts.push(element("p", `This report lists no such ${board.noun}.`));
+  }
+  byId("episode").replaceChildren(episodeBar(board, address), element("main", parts));
+  // Each long answer opens at its first mistake.
+  for (const block of byId("episode").querySelectorAll(".answer:has(mark)")) block.scrollTop = block.querySelector("mark").offsetTop - 80;
+}

@@ -1,0 +1,84 @@
+"""One episode as the page shows it: its documents, and every entry's reply, read from the journal."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from clerkbench.core.episode import Episode
+from clerkbench.core.jsontext import to_json
+from clerkbench.core.messages import text_of
+from clerkbench.core.terminal import printable
+from clerkbench.episodes.grade import grade_stored
+from clerkbench.journal.reading import ReplyRef, read_try
+from clerkbench.journal.records import Try
+from clerkbench.leaderboards.board import Board
+from clerkbench.leaderboards.episode_view import SentPrompts
+from clerkbench.leaderboards.scorecards import Scorecard, grade_reply
+from clerkbench.leaderboards.text import clipped
+
+PROMPT_CHARACTERS = 200_000
+REPLY_CHARACTERS = 8000
+ANSWER_CHARACTERS = 40_000
+MOST_MISTAKES = 30
+
+
+class SideBySide:
+    """Texts go by number, so that the page stores each once however many episodes and replies share it."""
+
+    def __init__(self, board: Board, scorecards: Sequence[Scorecard], episodes: Sequence[Episode]) -> None:
+        self._prompts = SentPrompts(board.scope.dataset)
+        self._numbers: dict[str, int] = {}
+        self._used: dict[int, str] = {}
+        self._refs: dict[str, list[tuple[Scorecard, ReplyRef]]] = defaultdict(list)
+        standing = board.journal.standing([card.entry for card in scorecards], {episode.id for episode in episodes})
+        for card in scorecards:
+            for slot, ref in sorted(standing[card.entry.id].items()):
+                if not ref.continues:
+                    self._refs[slot.episode_id].append((card, ref))
+
+    def view(self, episode: Episode) -> tuple[dict[str, Any], dict[int, str]]:
+        """The episode, and the texts that it points at."""
+        self._used = {}
+        view = {
+            "id": printable(episode.id),
+            "source": episode.source and printable(episode.source),
+            "pages": [[page.data_uri(), page.width, page.height] for page in episode.pages],
+            "documents": self._text(episode.documents, PROMPT_CHARACTERS),
+            "instructions": self._text(episode.instructions, PROMPT_CHARACTERS),
+            "answer": self._text(episode.answer, PROMPT_CHARACTERS),
+            "replies": [self._reply(episode, card, read_try(ref)) for card, ref in self._refs[episode.id]],
+        }
+        return view, self._used
+
+    def _reply(self, episode: Episode, card: Scorecard, reply: Try) -> dict[str, Any]:
+        graded = grade_reply(episode, reply)
+        view: dict[str, Any] = {
+            "entry": card.name,
+            "try": reply.repeat,
+            "text": self._text(reply.text, REPLY_CHARACTERS),
+        }
+        if graded.grade:
+            found = graded.grade.mistakes if graded.grade.parsed else ()
+            shown = zip(graded.mistakes(MOST_MISTAKES), found, strict=False)
+            view["mistakes"] = [[*map(printable, texts), _value(mistake.got)] for texts, mistake in shown]
+            view["mistakeCount"] = len(found)
+            view["why"] = "" if graded.grade.parsed else printable(graded.grade.mistakes[0].got)
+            answer = grade_stored(episode.task, episode.solution, reply.to_grade, episode.case).answer
+            if answer is not None and len(text := to_json(answer)) <= ANSWER_CHARACTERS:
+                view["answer"] = self._text(text, ANSWER_CHARACTERS)
+        if card.entry.prompts or card.entry.shots:
+            messages, view["warning"] = self._prompts.sent(card.entry, episode)
+            view["prompt"] = [[m["role"], self._text(text_of(m), PROMPT_CHARACTERS)] for m in messages]
+        return view
+
+    def _text(self, text: str, limit: int) -> int:
+        text = printable(clipped(text, limit))
+        number = self._numbers.setdefault(text, len(self._numbers))
+        self._used[number] = text
+        return number
+
+
+def _value(got: object) -> str | None:
+    """As it stands in the answer's text, where the page finds and marks it."""
+    text = to_json(got)
+    return printable(text) if len(text) <= 1000 else None

@@ -1,0 +1,41 @@
+"""Each entry's traps and commonest mistakes."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from clerkbench.core.task import TRAP_TAG
+from clerkbench.leaderboards.board import Board, records
+from clerkbench.leaderboards.report.charts import Row
+from clerkbench.leaderboards.report.results import failure_kinds
+from clerkbench.leaderboards.scorecards import Scorecard
+
+MOST_NAMED = 4
+
+
+class Weaknesses(NamedTuple):
+    by_task: dict[str, dict[str, dict[str, Row]]]  # Task, trap, entry: its row of by_tag.csv.
+    traps: dict[str, list[Row]]  # By entry: those that lower its pass rate significantly, the largest drop first.
+    mistakes: dict[str, list[tuple[str, int]]]  # By entry: the commonest kinds, and in how many replies.
+
+
+def weaknesses(board: Board) -> Weaknesses:
+    by_task: dict[str, dict[str, dict[str, Row]]] = {}
+    costly: dict[str, list[Row]] = {scorecard.name: [] for scorecard in board.scorecards}
+    for row in records(board.by_tag):
+        if row["tag"].startswith(TRAP_TAG):
+            row["trap"] = row["tag"].removeprefix(TRAP_TAG)
+            by_task.setdefault(row["task"], {}).setdefault(row["trap"], {})[row["model"]] = row
+            if row.get("significant") and _drop(row) > 0:
+                costly[row["model"]].append(row)
+    traps = {name: sorted(rows, key=_drop, reverse=True)[:MOST_NAMED] for name, rows in costly.items()}
+    return Weaknesses(by_task, traps, {card.name: _commonest_mistakes(card) for card in board.scorecards})
+
+
+def _drop(row: Row) -> float:
+    return float(row["pass_rate_without"] - row["pass_rate_with"])
+
+
+def _commonest_mistakes(scorecard: Scorecard) -> list[tuple[str, int]]:
+    failed = ~scorecard.replies["passed"].to_numpy(bool, na_value=True)
+    kinds = " ".join(failure_kinds(scorecard)[failed]).split()
+    return Counter(kinds).most_common(MOST_NAMED)
