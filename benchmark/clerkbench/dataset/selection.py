@@ -51,7 +51,7 @@ class Selection:
         admitted = [episode for episode in episodes if self.admits(episode.task, episode.difficulty)]
         if self.limit is None:
             return admitted
-        kept = {episode.id for episode in _round_robin(admitted)[: self.limit]}
+        kept = {episode.id for episode in round_robin(admitted)[: self.limit]}
         return [episode for episode in admitted if episode.id in kept]
 
     def __str__(self) -> str:
@@ -81,7 +81,7 @@ def random_order(episodes: Iterable[Episode]) -> list[Episode]:
     return [episode for _, episode in sorted(placed, key=lambda pair: pair[0])]
 
 
-def _round_robin(episodes: list[Episode]) -> list[Episode]:
+def round_robin(episodes: list[Episode]) -> list[Episode]:
     """One episode from each cell in turn."""
     cells: dict[Cell, list[Episode]] = {}
     for episode in episodes:

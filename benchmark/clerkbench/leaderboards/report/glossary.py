@@ -14,7 +14,7 @@ _MISTAKES = {kind.value: kind.meaning for kind in MistakeKind} | {
 }
 _BASELINES = {
     "baseline/oracle": "gives the right answer",
-    "baseline/naive": "works as a hasty clerk would, and falls for the traps",
+    "baseline/naive": "works as a hasty clerk would",
     "baseline/blind": "guesses without reading the documents",
 }
 
