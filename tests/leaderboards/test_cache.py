@@ -20,8 +20,7 @@ def graded(bench, monkeypatch):
     return seen
 
 
-def test_a_new_run_grades_only_itself_and_writes_the_same_files(bench, graded, monkeypatch):
-    monkeypatch.setattr(scorecards, "FAILURES_KEPT", 10)
+def test_a_new_run_grades_only_itself_and_writes_the_same_files(bench, graded):
     bench.record("new")
     kept = build_board(bench.out)
     assert len(graded) == 48
@@ -31,7 +30,7 @@ def test_a_new_run_grades_only_itself_and_writes_the_same_files(bench, graded, m
 
 
 def test_the_cache_knows_every_field_of_a_scorecard():
-    known = ["name", "kind", "entry", "scope", "replies", "failures", "notes", "packed_mistakes", "readings"]
+    known = ["name", "kind", "entry", "scope", "replies", "notes", "packed_mistakes", "readings"]
     assert [field.name for field in fields(scorecards.Scorecard)] == known, "Store the new field in cache.py too."
 
 

@@ -21,7 +21,7 @@ from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.files import write_files
 from clerkbench.leaderboards.readings import Readings
 from clerkbench.leaderboards.scope import Scope
-from clerkbench.leaderboards.scorecards import REPLY_COLUMNS, Failure, Scorecard, failures_to_keep, score_entries
+from clerkbench.leaderboards.scorecards import REPLY_COLUMNS, Scorecard, score_entries
 
 
 def cached_scorecards(journal: Journal, entries: Mapping[str, Entry], scope: Scope) -> list[Scorecard]:
@@ -32,22 +32,21 @@ def cached_scorecards(journal: Journal, entries: Mapping[str, Entry], scope: Sco
     episodes = sha256(ascii([(episode.id, episode.solution) for episode in scope.episodes]).encode()).hexdigest()
     names = {name: f"{short_digest(entry.id, episodes)}.json" for name, entry in entries.items()}
     stamps = {name: _stamp(journal, entry) for name, entry in entries.items()}  # Before any reply is read.
-    keep = failures_to_keep(entries)
 
     stored = {}
     for name in entries:
         with suppress(OSError, ValueError):
             check, _, text = (folder / names[name]).read_text("ascii").partition("\n")
-            if check == _check(stamps[name], text) and (found := json.loads(text))["keep"] >= keep[name]:
-                stored[name] = found | {"failures": found["failures"][: keep[name]]}
+            if check == _check(stamps[name], text):
+                stored[name] = json.loads(text)
     cards = _scorecards(stored, entries, scope)
 
-    for card in score_entries(journal, {name: entries[name] for name in entries if name not in cards}, scope, keep):
+    for card in score_entries(journal, {name: entries[name] for name in entries if name not in cards}, scope):
         cards[card.name] = card
         # Where a score is withheld, it may be for a fault that passes, or that other replies show.
         withheld = card.replies["outcome"].eq("grader_error").any() or (card.notes and not card.complete)
         if stamps[card.name] and not withheld:
-            text = _as_json(card, keep[card.name])
+            text = _as_json(card)
             with suppress(InputError):  # The board itself says so, if the folder cannot be written.
                 write_files(folder, {names[card.name]: f"{_check(stamps[card.name], text)}\n{text}".encode()})
     return [cards[name] for name in entries]
@@ -78,11 +77,10 @@ def _check(stamp: str | None, text: str) -> str:
     return sha256(f"{stamp}\n{text}".encode()).hexdigest()
 
 
-def _as_json(card: Scorecard, keep: int) -> str:
+def _as_json(card: Scorecard) -> str:
     rows = card.replies.astype(object).where(card.replies.notna(), None).to_numpy().tolist()
-    failures = [[failure.episode.id, *failure[1:]] for failure in card.failures]
     details = {"notes": card.notes, "mistakes": card.packed_mistakes, "readings": card.readings}
-    return json.dumps({"keep": keep, "replies": rows, "failures": failures} | details)
+    return json.dumps({"replies": rows} | details)
 
 
 def _scorecards(stored: Mapping[str, Any], entries: Mapping[str, Entry], scope: Scope) -> dict[str, Scorecard]:
@@ -92,8 +90,7 @@ def _scorecards(stored: Mapping[str, Any], entries: Mapping[str, Entry], scope: 
     cards, end = {}, 0
     for name, found in stored.items():
         start, end = end, end + len(found["replies"])
-        failures = [Failure(scope.episodes[scope.positions[first]], *rest) for first, *rest in found["failures"]]
         replies = frame[start:end].reset_index(drop=True)
         details = found["notes"], found["mistakes"], found["readings"] and Readings(*found["readings"])
-        cards[name] = Scorecard(name, entries[name].kind, entries[name], scope, replies, failures, *details)
+        cards[name] = Scorecard(name, entries[name].kind, entries[name], scope, replies, *details)
     return cards

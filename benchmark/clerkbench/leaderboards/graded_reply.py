@@ -16,7 +16,7 @@ OUT_OF_TURNS = "out_of_turns"  # An agent went past its limit of calls. What it 
 UNSCORED = ("provider_error", "grader_error")
 RATED_OUTCOMES = (*MODEL_FAILURES, OUT_OF_TURNS, *UNSCORED)
 
-_OUTCOMES_IN_WORDS = {
+OUTCOMES_IN_WORDS = {
     "truncated": "The reply was cut off at the limit of output tokens, so it scores 0.",
     "refused": "The model or its provider refused to answer, which scores 0.",
     "context_exceeded": "The request was too long for the model, which scores 0.",
@@ -51,7 +51,7 @@ class GradedReply(NamedTuple):
         if self.grade and self.outcome == "graded" and self.score == 1 and not self.passed:
             mistakes = count(len(self.grade.mistakes), "mistake")
             return f"A pass needs no mistake at all. This reply has {mistakes}, at no cost to its score."
-        return _OUTCOMES_IN_WORDS.get(self.outcome, "")
+        return OUTCOMES_IN_WORDS.get(self.outcome, "")
 
     def mistakes(self, most: int | None = None) -> list[tuple[str, str, str, str]]:
         """Where, what kind, expected and got, as text."""

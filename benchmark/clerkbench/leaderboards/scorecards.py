@@ -1,11 +1,10 @@
 """Grading an entry's stored replies into its scorecard."""
 
-import heapq
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,7 +20,6 @@ from clerkbench.leaderboards.packed import pack
 from clerkbench.leaderboards.readings import Readings, ReadingsCollector
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.statistics import Floats
-from clerkbench.leaderboards.text import clipped
 
 AGENT_COLUMNS = {"calls": "Int64", "idle_questions": "Int64", "wrongly_paid": "float64"}  # From `Grade.figures`.
 REPLY_COLUMNS = {
@@ -46,22 +44,6 @@ REPLY_COLUMNS = {
 TOTALS = ("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd")
 REPLY_DECIMALS = 9  # Rounded at once, so that a scorecard read back from episodes.csv is the same scorecard.
 
-# How much of the failed replies is kept for the report, so that memory does not grow with the journal.
-FAILURES_KEPT = 3000
-FAILURES_OF_A_BASELINE = 48
-REPLY_CHARACTERS = 8000
-MISTAKES_KEPT = 30
-
-
-class Failure(NamedTuple):
-    episode: Episode
-    repeat: int
-    outcome: str
-    score: float
-    reply: str
-    mistakes: list[tuple[str, str, str, str]]
-    mistake_count: int
-
 
 @dataclass
 class Scorecard:
@@ -72,7 +54,6 @@ class Scorecard:
     entry: Entry
     scope: Scope
     replies: pd.DataFrame  # REPLY_COLUMNS
-    failures: list[Failure] = field(default_factory=list)  # Some of them, from every cell in turn.
     notes: list[str] = field(default_factory=list)  # On whether the model had a fair try.
     packed_mistakes: str = ""  # Its lines of mistakes.csv.
     readings: Readings | None = None  # Of extraction episodes.
@@ -134,42 +115,27 @@ class Scorecard:
         return grid
 
 
-def failures_to_keep(entries: Mapping[str, Entry]) -> dict[str, int]:
-    models = sum(entry.kind == "model" for entry in entries.values())
-    return {
-        name: max(FAILURES_KEPT // models, 1) if entry.kind == "model" else FAILURES_OF_A_BASELINE
-        for name, entry in entries.items()
-    }
-
-
-def score_entries(
-    journal: Journal, entries: Mapping[str, Entry], scope: Scope, keep: Mapping[str, int] | None = None
-) -> Iterator[Scorecard]:
-    """`keep` is for entries that share a board with others."""
-    keep = keep or failures_to_keep(entries)
+def score_entries(journal: Journal, entries: Mapping[str, Entry], scope: Scope) -> Iterator[Scorecard]:
     for name, replies in journal.replies(entries, set(scope.positions)):
         entry = entries[name]
         check = FairTryCheck(journal, entry, scope)
         readings = ReadingsCollector(entry.repeats, with_disputes=scope.imported and entry.kind == "model")
-        frame, failures, mistakes = _grade_replies(check.watching(replies), scope, keep[name], readings)
+        frame, mistakes = _grade_replies(check.watching(replies), scope, readings)
         spoilt, notes = check.verdict()
         if spoilt:
             unscored = pd.MultiIndex.from_frame(frame[["episode_id", "repeat"]]).isin(spoilt)
             for column, blank in {"outcome": "provider_error", "score": None, "passed": None, "mistakes": ""}.items():
                 frame.loc[unscored, column] = blank
-            failures = [failure for failure in failures if (failure.episode.id, failure.repeat) not in spoilt]
         slots = (slot for slot in sorted(mistakes) if (scope.episodes[slot[0]].id, slot[1]) not in spoilt)
         packed = pack("".join(mistakes.pop(slot) for slot in slots))
-        yield Scorecard(name, entry.kind, entry, scope, frame, failures, notes, packed, readings.readings())
+        yield Scorecard(name, entry.kind, entry, scope, frame, notes, packed, readings.readings())
 
 
 def _grade_replies(
-    replies: Iterable[Try], scope: Scope, keep: int, readings: ReadingsCollector
-) -> tuple[pd.DataFrame, list[Failure], dict[tuple[int, int], str]]:
+    replies: Iterable[Try], scope: Scope, readings: ReadingsCollector
+) -> tuple[pd.DataFrame, dict[tuple[int, int], str]]:
     mistakes: dict[tuple[int, int], str] = {}
-    turns = _turns(scope)
     rows: dict[tuple[int, int], tuple[Any, ...]] = {}
-    kept: list[tuple[int, Failure]] = []  # A heap of the earliest turns.
     for reply in replies:
         position = scope.positions[reply.episode_id]
         episode = scope.episodes[position]
@@ -179,23 +145,8 @@ def _grade_replies(
         if graded.passed is False:
             source = episode.source if scope.imported else None
             mistakes[position, reply.repeat] = mistake_lines(episode, reply.repeat, graded, source)
-        turn = reply.repeat * len(turns) + turns[position]
-        if graded.passed is False and (len(kept) < keep or turn < -kept[0][0]):
-            push = heapq.heappush if len(kept) < keep else heapq.heapreplace
-            push(kept, (-turn, _failure(episode, reply, graded)))
     frame = pd.DataFrame([rows[slot] for slot in sorted(rows)], columns=list(REPLY_COLUMNS), dtype=object)
-    return (
-        frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS),
-        [failure for _, failure in sorted(kept, reverse=True)],
-        mistakes,
-    )
-
-
-def _turns(scope: Scope) -> list[int]:
-    """Each episode's place when one is taken from every cell in turn."""
-    place_in_cell = pd.Series(scope.cells).groupby(scope.cells).cumcount().to_numpy()
-    turns: list[int] = np.argsort(np.argsort(place_in_cell, kind="stable")).tolist()
-    return turns
+    return frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS), mistakes
 
 
 def reply_row(episode: Episode, reply: Reply, graded: GradedReply) -> tuple[Any, ...]:
@@ -219,10 +170,3 @@ def reply_row(episode: Episode, reply: Reply, graded: GradedReply) -> tuple[Any,
         reply.at.astimezone(UTC).isoformat(timespec="seconds"),
         *map((graded.figures or {}).get, AGENT_COLUMNS),
     )
-
-
-def _failure(episode: Episode, reply: Reply, graded: GradedReply) -> Failure:
-    count = len(graded.grade.mistakes) if graded.grade else 0
-    text = clipped(reply.text, REPLY_CHARACTERS)
-    score = graded.score or 0.0
-    return Failure(episode, reply.repeat, graded.outcome, score, text, graded.mistakes(MISTAKES_KEPT), count)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from clerkbench.core.terminal import count, dollars
 from clerkbench.leaderboards.board import Board, records
 from clerkbench.leaderboards.decision import decision_in_words
+from clerkbench.leaderboards.findings import own_documents
 from clerkbench.leaderboards.report.charts import Row, TaskScores
 from clerkbench.leaderboards.tables import CUT_OFF_LIMIT
 from clerkbench.leaderboards.text import percent, score_text
@@ -36,6 +37,8 @@ def findings(board: Board, tasks: TaskScores) -> Findings:
             "Who leads" if len(models) > 1 else "The result": [" ".join(_lead(models, ties, wording))],
             "The cheapest" if ties else "The cost": [" ".join(_cost(models, ties, wording))],
         }
+    topics["On your documents"] = own_documents(board)
+    topics["At work"] = [" ".join(_at_work(row)) for row in models if board.scope.has_agents]
     topics["Weakest task"] = [_weakest(row["model"], tasks, wording) for row in models if len(tasks.names) > 1]
     topics["Read with care"] = [*_unranked(board), *_cut_off(models)]
     return Findings(headline, [Finding(topic, sentences) for topic, sentences in topics.items() if any(sentences)])
@@ -47,7 +50,7 @@ class _Wording:
     def __init__(self, board: Board) -> None:
         self.metric = board.scope.metric
         self.by_score = self.metric == "score"
-        self.noun = "document" if board.scope.dataset.manifest.origin == "imported" else "episode"
+        self.noun = "document" if board.scope.imported else "episode"
         self.episodes = count(len(board.scope.episodes), self.noun)
 
     def figure(self, value: float) -> str:
@@ -138,6 +141,14 @@ def _weakest(model: str, tasks: TaskScores, wording: _Wording) -> str:
     return f"{model} does worst on {worst[0]} ({figure}), {doubt}."
 
 
+def _at_work(row: Row) -> Iterator[str]:
+    yield f"{row['model']} makes {row['calls_per_episode']:,.1f} tool calls an episode."
+    if (idle := row["idle_questions_per_episode"]) is not None:
+        yield f"In an interview it asks {idle:,.1f} questions that could change nothing."
+    if (paid := row["wrongly_paid_per_episode"]) is not None:
+        yield f"At the desk it wrongly pays €{paid:,.2f} an episode."
+
+
 def _unranked(board: Board) -> Iterator[str]:
     lacking = [card.name for card in board.scorecards if card.kind == "model" and not (card.complete or card.dropped)]
     if lacking:
@@ -146,8 +157,8 @@ def _unranked(board: Board) -> Iterator[str]:
 
 def _cut_off(models: list[Row]) -> Iterator[str]:
     shares = {row["model"]: row["truncated_rate"] + row["context_exceeded_rate"] for row in models}
-    if cut := [f"{model} ({percent(share, 0)})" for model, share in shares.items() if share > CUT_OFF_LIMIT]:
-        yield f"Some replies scored 0 because they hit a limit of tokens, which holds back {_joined(cut, 'and')}."
+    if cut := [f"{percent(share)} for {model}" for model, share in shares.items() if share > CUT_OFF_LIMIT]:
+        yield f"Some replies hit a limit of tokens, and so scored 0: {_joined(cut, 'and')}."
 
 
 def _joined(names: list[str], word: str, most: int = 5) -> str:

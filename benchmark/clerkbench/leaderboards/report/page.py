@@ -11,12 +11,13 @@ from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards import text
 from clerkbench.leaderboards.board import Board
+from clerkbench.leaderboards.graded_reply import RATED_OUTCOMES
 from clerkbench.leaderboards.report import charts
 from clerkbench.leaderboards.report.findings import findings
 from clerkbench.leaderboards.report.glossary import glossary
+from clerkbench.leaderboards.report.own_documents import own_tables
 from clerkbench.leaderboards.report.sample import sample
 from clerkbench.leaderboards.report.weaknesses import weaknesses
-from clerkbench.leaderboards.scorecards import RATED_OUTCOMES
 from clerkbench.leaderboards.summary import left_out_remark
 
 STYLES = ("base", "ranking", "tables", "charts", "episodes", "print")
@@ -26,14 +27,12 @@ SCRIPTS = ("elements", "address", "board", "answer", "list", "episode", "main")
 def report_page(board: Board, include_private: bool = False) -> bytes:
     scope = board.scope
     withheld = scope.dataset.manifest.private and not include_private
-    own = [scorecard for scorecard in board.scorecards if scorecard.kind != "published"]
-    episodes = None if withheld else sample(board, own)
+    episodes = None if withheld else sample(board)
     rows, tasks = charts.with_badges(board.rows), charts.task_scores(board)
     script = _joined("scripts", SCRIPTS, "js")
     variables = {
         "scope": scope,
         "rows": rows,
-        "imported": scope.dataset.manifest.origin == "imported",
         "published": board.journal.published,
         "decision": board.decision,
         "findings": findings(board, tasks),
@@ -46,6 +45,7 @@ def report_page(board: Board, include_private: bool = False) -> bytes:
         "sizes": charts.size_charts(board),
         "weak": weaknesses(board),
         "meanings": glossary(scope),
+        "own": own_tables(board, withheld) if scope.imported else None,
         "sample": episodes,
         "style": _joined("styles", STYLES, "css"),
         "script": script,

@@ -33,18 +33,18 @@ class Sample(NamedTuple):
     json: list[bytes]  # In pieces, and safe inside a script element. As text it would take far more memory.
 
 
-def sample(board: Board, scorecards: Sequence[Scorecard]) -> Sample:
+def sample(board: Board) -> Sample:
+    scorecards = board.own
     width = sum(card.entry.repeats for card in scorecards)
     models = [card for card in scorecards if card.kind == "model"]
     wanted = min(HELD_EPISODES if models else HELD_FOR_BASELINES, max(HELD_REPLIES // width, 1))
     order = _by_interest(board, models or scorecards, min(LISTED_EPISODES, max(LISTED_REPLIES // width, wanted)))
-    listed = sorted(order, key=lambda episode: board.scope.positions[episode.id])
-    index = encoded(results(scorecards, listed) | {"command": _show_options(board)})
+    index = encoded(results(scorecards, order) | {"command": _show_options(board)})
 
     room = (MOST_PUBLISHED_BYTES if board.journal.published else MOST_BYTES) - len(index)
-    held, texts = _fill(SideBySide(board, scorecards, order[:wanted]), order[:wanted], room)
+    held, texts = _fill(SideBySide(board, order[:wanted]), order[:wanted], room)
     pieces = [b'{"index":', index, b',"texts":{', b",".join(texts), b'},"held":[', b",".join(held.values()), b"]}"]
-    return Sample(len(listed), len(held), sum(len(episode.pages) for episode in order if episode.id in held), pieces)
+    return Sample(len(order), len(held), sum(len(episode.pages) for episode in order if episode.id in held), pieces)
 
 
 def _by_interest(board: Board, scorecards: Sequence[Scorecard], most: int) -> list[Episode]:
@@ -64,7 +64,9 @@ def _fill(side_by_side: SideBySide, episodes: Sequence[Episode], room: int) -> t
     for episode in episodes:
         view, its_texts = side_by_side.view(episode)
         item = encoded(view)
-        new = {number: b'"%d":%b' % (number, encoded(text)) for number, text in its_texts.items() if number not in texts}
+        new = {
+            number: b'"%d":%b' % (number, encoded(text)) for number, text in its_texts.items() if number not in texts
+        }
         size = len(item) + sum(map(len, new.values()))
         if size <= room:
             held[episode.id], room = item, room - size
@@ -79,7 +81,9 @@ def _show_options(board: Board) -> str:
     if board.journal.published:
         return "--out ."
     dataset = board.scope.dataset
-    return printable(shlex.join(["--out", str(board.out.absolute()), "--dataset", dataset.source or dataset.manifest.name]))
+    return printable(
+        shlex.join(["--out", str(board.out.absolute()), "--dataset", dataset.source or dataset.manifest.name])
+    )
 
 
 def encoded(value: object) -> bytes:

@@ -8,13 +8,15 @@ from clerkbench.core.episode import Episode
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.messages import text_of
 from clerkbench.core.terminal import printable
-from clerkbench.episodes.grade import grade_stored
 from clerkbench.journal.reading import ReplyRef, read_try
 from clerkbench.journal.records import Try
 from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.episode_view import SentPrompts
-from clerkbench.leaderboards.scorecards import Scorecard, grade_reply
+from clerkbench.leaderboards.graded_reply import grade_reply
+from clerkbench.leaderboards.scorecards import Scorecard
 from clerkbench.leaderboards.text import clipped
+from clerkbench.leaderboards.transcript import transcript
+from clerkbench.tasks import get_task
 
 PROMPT_CHARACTERS = 200_000
 REPLY_CHARACTERS = 8000
@@ -25,13 +27,13 @@ MOST_MISTAKES = 30
 class SideBySide:
     """Texts go by number, so that the page stores each once however many episodes and replies share it."""
 
-    def __init__(self, board: Board, scorecards: Sequence[Scorecard], episodes: Sequence[Episode]) -> None:
+    def __init__(self, board: Board, episodes: Sequence[Episode]) -> None:
         self._prompts = SentPrompts(board.scope.dataset)
         self._numbers: dict[str, int] = {}
         self._used: dict[int, str] = {}
         self._refs: dict[str, list[tuple[Scorecard, ReplyRef]]] = defaultdict(list)
-        standing = board.journal.standing([card.entry for card in scorecards], {episode.id for episode in episodes})
-        for card in scorecards:
+        standing = board.journal.standing([card.entry for card in board.own], {episode.id for episode in episodes})
+        for card in board.own:
             for slot, ref in sorted(standing[card.entry.id].items()):
                 if not ref.continues:
                     self._refs[slot.episode_id].append((card, ref))
@@ -52,20 +54,18 @@ class SideBySide:
 
     def _reply(self, episode: Episode, card: Scorecard, reply: Try) -> dict[str, Any]:
         graded = grade_reply(episode, reply)
-        view: dict[str, Any] = {
-            "entry": card.name,
-            "try": reply.repeat,
-            "text": self._text(reply.text, REPLY_CHARACTERS),
-        }
-        if graded.grade:
-            found = graded.grade.mistakes if graded.grade.parsed else ()
-            shown = zip(graded.mistakes(MOST_MISTAKES), found, strict=False)
+        view: dict[str, Any] = {"entry": card.name, "try": reply.repeat, "why": printable(graded.explanation)}
+        if get_task(episode.task).kind == "agent":
+            steps = transcript(episode, reply)
+            view["transcript"] = [[speaker, self._text(text, REPLY_CHARACTERS)] for speaker, text in steps]
+        else:
+            view["text"] = self._text(reply.text, REPLY_CHARACTERS)
+        if graded.grade and graded.grade.parsed:
+            shown = zip(graded.mistakes(MOST_MISTAKES), graded.grade.mistakes, strict=False)
             view["mistakes"] = [[*map(printable, texts), _value(mistake.got)] for texts, mistake in shown]
-            view["mistakeCount"] = len(found)
-            view["why"] = "" if graded.grade.parsed else printable(graded.grade.mistakes[0].got)
-            answer = grade_stored(episode.task, episode.solution, reply.to_grade, episode.case).answer
-            if answer is not None and len(text := to_json(answer)) <= ANSWER_CHARACTERS:
-                view["answer"] = self._text(text, ANSWER_CHARACTERS)
+            view["mistakeCount"] = len(graded.grade.mistakes)
+        if graded.answer is not None and len(answer := to_json(graded.answer)) <= ANSWER_CHARACTERS:
+            view["answer"] = self._text(answer, ANSWER_CHARACTERS)
         if card.entry.prompts or card.entry.shots:
             messages, view["warning"] = self._prompts.sent(card.entry, episode)
             view["prompt"] = [[m["role"], self._text(text_of(m), PROMPT_CHARACTERS)] for m in messages]

@@ -21,11 +21,12 @@ class Weaknesses(NamedTuple):
 def weaknesses(board: Board) -> Weaknesses:
     by_task: dict[str, dict[str, dict[str, Row]]] = {}
     costly: dict[str, list[Row]] = {scorecard.name: [] for scorecard in board.scorecards}
-    for row in records(board.by_tag):
+    # Imported documents have no traps. Their tags are their owner's, whatever they are called.
+    for row in [] if board.scope.imported else records(board.by_tag):
         if row["tag"].startswith(TRAP_TAG):
             row["trap"] = row["tag"].removeprefix(TRAP_TAG)
             by_task.setdefault(row["task"], {}).setdefault(row["trap"], {})[row["model"]] = row
-            if row.get("significant") and _drop(row) > 0:
+            if row["significant"]:
                 costly[row["model"]].append(row)
     traps = {name: sorted(rows, key=_drop, reverse=True)[:MOST_NAMED] for name, rows in costly.items()}
     return Weaknesses(by_task, traps, {card.name: _commonest_mistakes(card) for card in board.scorecards})

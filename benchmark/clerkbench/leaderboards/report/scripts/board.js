@@ -27,7 +27,7 @@ function matchingEpisodes(board, filters) {
   const [passers, failers] = [named(filters.passed), named(filters.failed)];
   const blamed = filters.failed ? failers : board.entries;
   const search = filters.search?.trim().toLowerCase();
-  const texts = ({ id, view }) => [id, view?.source ?? "", ...(view?.replies ?? []).map((reply) => board.texts[reply.text])];
+  const texts = ({ id, view }) => [id, view?.source ?? "", ...(view?.replies ?? []).map((reply) => board.texts[reply.text] ?? "")];
   const tests = {
     passed: (episode) => passers.some((entry) => passedAll(entry.verdicts(episode))),
     failed: (episode) => failers.some((entry) => failedAny(entry.verdicts(episode))),

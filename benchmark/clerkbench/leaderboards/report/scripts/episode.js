@@ -47,17 +47,14 @@ function mistakeList(board, mistakes, total) {
   return [element("ol", items, "mistakes"), more > 0 && element("p", `And ${thousands(more)} more.`, "aside")];
 }
 
-// Why there is no answer to mark, or why an answer with full credit did not pass.
+// The verdict is the board's, which may have withheld a score from a reply that had no fair try.
 function explanation(board, verdict, reply) {
-  const outcomes = verdict.kinds.filter((kind) => !reply?.mistakes?.length || kind === "out_of_turns");
-  const sentences = outcomes.map((kind) => board.meanings.mistakes[kind]);
-  if (verdict.score === "1.000" && !verdict.passed) sentences.push("It earned full credit, but an answer passes only with no mistake at all.");
-  const text = [...sentences, reply?.why].filter(Boolean).join(" ");
+  const text = reply && verdict.score !== null ? reply.why : verdict.kinds.map((kind) => board.meanings.mistakes[kind]).join(" ");
   return text && element("p", text, "why");
 }
 
 function transcriptList({ texts }, steps) {
-  return element("ol", steps.map(([kind, text]) => element("li", texts[text], kind)), "transcript");
+  return element("ol", steps.map(([speaker, text]) => element("li", texts[text], speaker)), "transcript");
 }
 
 function replyParts(board, reply) {
@@ -116,7 +113,7 @@ function showEpisode(board, address) {
   if (episode) {
     const [answers, command] = [answersPart(board, episode, address), commandPart(board, episode)];
     parts.push(element("p", board.meanings.tasks[episode.task], "task"), trapsPart(board, episode));
-    parts.push(episode.view ? [documentsPart(board, episode.view), answers, command] : [command, answers]);
+    parts.push(episode.view ? [element("div", [documentsPart(board, episode.view), answers], "spread"), command] : [command, answers]);
   } else {
     parts.push(element("p", `This report lists no such ${board.noun}.`));
   }

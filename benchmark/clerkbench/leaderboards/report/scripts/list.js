@@ -1,6 +1,7 @@
 // The filters, and the list of the episodes that match them.
 
-const LIST_STEP = 12;
+const LIST_STEP = 10;
+const NAMED_COLUMNS = 6; // With more entries than this, a column has room only for its letter.
 
 function verdictClass(verdicts) {
   return passedAll(verdicts) ? "passed" : failedAny(verdicts) ? "failed" : "no-score";
@@ -26,8 +27,8 @@ function listRow(board, episode) {
 }
 
 function listHeading(board) {
-  const badges = board.entries.map((entry) => element("span", entry.label().firstChild, { title: entry.name }));
-  return element("div", [element("span", "✓ wholly right, ✗ not"), element("span", badges, "signs")], "heading");
+  const labels = board.entries.map((entry) => element("span", entry.label(), { title: entry.name }));
+  return element("div", [element("span", "✓ passed: no mistake at all"), element("span", labels, "signs")], "heading");
 }
 
 function fillMenus(board, form) {
@@ -59,6 +60,7 @@ function episodeList(board) {
   }
 
   fillMenus(board, form);
+  list.classList.toggle("named", board.entries.length <= NAMED_COLUMNS);
   more.addEventListener("click", () => showMore(4 * LIST_STEP));
   form.addEventListener("submit", (event) => event.preventDefault());
   form.addEventListener("input", ({ target: { name, value } }) => {
