@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import sys
 from datetime import UTC, datetime, timedelta
 from itertools import count
@@ -7,6 +9,7 @@ from types import SimpleNamespace
 
 import pandas as pd
 import pytest
+from playwright.sync_api import sync_playwright
 
 import clerkbench
 from clerkbench.cli.app import main
@@ -15,6 +18,9 @@ from clerkbench.dataset.selection import Selection
 from clerkbench.dataset.writing import write_dataset
 from clerkbench.journal.records import Entry, Reply, Run
 from clerkbench.journal.writing import JournalWriter
+
+OFFLINE = ["--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"]
+OFFLINE += ["--disable-component-update", "--disable-sync"]
 
 
 @pytest.fixture(scope="session")
@@ -94,6 +100,45 @@ def bench_at():
 @pytest.fixture
 def bench(tmp_path, dataset):
     return Bench(tmp_path / "results", dataset)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium")):
+        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)("There is no chromium on PATH.")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=OFFLINE)
+
+
+@pytest.fixture(scope="module")
+def tab(browser):
+    return browser.new_page()
+
+
+@pytest.fixture
+def open_report(tab):
+    """Loads a folder's report afresh. The test fails if the page asks for another file, or complains."""
+    requests, complaints = [], []
+    listeners = {
+        "request": lambda request: requests.append(request.url),
+        "console": lambda message: complaints.append(message.text),
+        "pageerror": lambda error: complaints.append(error),
+    }
+
+    def load(out, address="", width=1280, media="screen"):
+        tab.goto("about:blank")
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.emulate_media(media=media)
+        tab.goto((out / "report.html").as_uri() + address)
+        return tab
+
+    for event, listener in listeners.items():
+        tab.on(event, listener)
+    yield load
+    for event, listener in listeners.items():
+        tab.remove_listener(event, listener)
+    assert [url for url in requests if "/report.html" not in url and not url.startswith("data:")] == []
+    assert not complaints
 
 
 @pytest.fixture

@@ -24,7 +24,7 @@ def failure_kinds(scorecard: Scorecard) -> NDArray[np.object_]:
 
 
 def results(scorecards: Sequence[Scorecard], episodes: Sequence[Episode]) -> dict[str, Any]:
-    """An entry's `results` has a number for each episode and try. It points into `verdicts`, whose first is no reply."""
+    """An entry's `results` has a number for each episode and try. It points into `verdicts`; 0 is no reply."""
     places = {episode.id: place for place, episode in enumerate(episodes)}
     verdicts: dict[tuple[float, bool, str], int] = {}
     entries = []
