@@ -28,7 +28,7 @@ def build_board(
     require_runs(out)
     scope = scope or scope_of_latest_run(out, board_dataset(out))
     dataset = scope.dataset
-    special = [*filter(None, [scope.rank_by, scope.decision and "until decided"]), *models]
+    special = [*filter(None, [scope.rank_by, "until decided" if scope.decision else None]), *models]
     # Shards finish together. Taking turns leaves the board of the one that read the journal last.
     with writing_to(out / "boards"), FileLock(out / "boards" / ".lock"):
         board = make_board(Journal(out, dataset), scope, models)

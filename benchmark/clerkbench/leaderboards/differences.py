@@ -13,7 +13,7 @@ ALL_TASKS = "all tasks"
 def differences_by_task(values: Floats, scope: Scope) -> pd.DataFrame:
     """`values` has the base's row, then the new one's. Episodes that either lacks are left out."""
     task_of = np.array([episode.task for episode in scope.episodes])
-    paired = ~np.isnan(values).any(axis=0)
+    paired = ~np.isnan(values[0] + values[1])
     groups = {ALL_TASKS: paired} | {
         task: paired & (task_of == task) for task in dict.fromkeys(task_of[paired].tolist())
     }
