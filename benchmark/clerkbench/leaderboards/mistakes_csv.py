@@ -3,6 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from io import StringIO
 
 from clerkbench.core.episode import Episode
@@ -34,6 +35,10 @@ class MistakesCsv:
 
 def _lines(rows: Iterable[Sequence[str]]) -> str:
     text = StringIO()
-    cells = ([spreadsheet_cell(cell).replace("\n", "\\n") for cell in row] for row in rows)
-    csv.writer(text, lineterminator="\n").writerows(cells)
+    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
     return text.getvalue()
+
+
+@lru_cache(maxsize=4096)  # Most cells repeat.
+def _cell(text: str) -> str:
+    return spreadsheet_cell(text).replace("\n", "\\n")

@@ -36,7 +36,7 @@ def shown_sides(expected: object, got: object) -> tuple[str, str]:
     sides = [str(value) if value is MISSING else to_json(value) for value in (expected, got)]
     if len(sides[0]) <= VALUE_CHARACTERS >= len(sides[1]):
         return printable(sides[0]), printable(sides[1])
-    if clipped(sides[0], VALUE_CHARACTERS) == clipped(sides[1], VALUE_CHARACTERS) and sides[0] != sides[1]:
+    if len(sides[0]) > VALUE_CHARACTERS and len({clipped(side, VALUE_CHARACTERS) for side in sides}) < len(set(sides)):
         start = len(commonprefix(sides)) - 20  # noqa: RUF071
         sides = [f"…{side[start:]}" for side in sides]
     return printable(clipped(sides[0], VALUE_CHARACTERS)), printable(clipped(sides[1], VALUE_CHARACTERS))
