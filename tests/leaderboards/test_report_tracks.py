@@ -67,7 +67,7 @@ def test_own_documents_lead_with_their_owners_question(open_report, own):
     assert "weakest fields are vendor (50.0% right)" in findings
     assert page.locator(".row:not(.heading) .score").all_inner_texts() == ["95.0%", "45.0%"]
     assert page.locator("#fields tr", has_text="vendor").locator("td").all_inner_texts() == ["100.0%", "50.0%"]
-    both = page.locator("#unchecked tr", has_text="if both agree").locator("td").all_inner_texts()
+    both = page.locator("#unchecked tr", has_text="if both agree").locator("td").all_inner_texts()[1:]
     assert (both[0], both[1], both[3]) == ("50.0%", "10.0%", "$4.00")
     assert "77.25" in page.inner_text("#suspects")
     page.click("#suspects a")

@@ -26,8 +26,12 @@ def conversation(episode: Episode, reply: Try) -> list[Message]:
 
 
 def transcript(episode: Episode, reply: Try) -> list[Step]:
+    return steps_of(conversation(episode, reply))
+
+
+def steps_of(messages: list[Message]) -> list[Step]:
     """Each call is followed by its result."""
-    messages, steps = conversation(episode, reply), []
+    steps = []
     results = (text_of(message) for message in messages if message["role"] == "tool")
     for message in messages:
         if message["role"] == "assistant":

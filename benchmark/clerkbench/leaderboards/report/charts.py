@@ -106,7 +106,7 @@ def size_charts(board: Board) -> list[SizeChart]:
     found = []
     for task in dict.fromkeys(task for task, _ in board.scope.cell_names if get_task(task).kind == "search"):
         sizes = np.array([episode.size or 0 if episode.task == task else 0 for episode in board.scope.episodes])
-        if not sizes.any():
+        if np.count_nonzero(sizes) < 2 * EPISODES_PER_BAND:
             continue
         # Bands hold about as many episodes each, and never split a size.
         count = min(SIZE_BANDS, max(3, int(np.count_nonzero(sizes)) // EPISODES_PER_BAND))

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from clerkbench.core.terminal import count, dollars
 from clerkbench.leaderboards.board import Board, records
 from clerkbench.leaderboards.decision import decision_in_words
-from clerkbench.leaderboards.findings import own_documents
+from clerkbench.leaderboards.findings import own_documents, scan_costs
 from clerkbench.leaderboards.report.charts import Row, TaskScores
 from clerkbench.leaderboards.tables import CUT_OFF_LIMIT
 from clerkbench.leaderboards.text import percent, score_text
 
 LARGE_GAP = 0.1  # A tie that leaves room for more than this says only that there are too few episodes.
+NO_TWINS = "To see what reading the pages costs a model, run it again with --twins, which adds the same cases as text."
 
 
 class Finding(NamedTuple):
@@ -35,9 +36,13 @@ def findings(board: Board, tasks: TaskScores) -> Findings:
         headline = _headline(board, models, ties, wording)
         topics = {
             "Who leads" if len(models) > 1 else "The result": [" ".join(_lead(models, ties, wording))],
-            "The cheapest" if ties else "The cost": [" ".join(_cost(models, ties, wording))],
         }
+        if ties or not board.scope.imported:  # Each paragraph on a user's documents gives its model's cost.
+            topics["The cheapest" if ties else "The cost"] = [" ".join(_cost(models, ties, wording))]
     topics["On your documents"] = own_documents(board)
+    topics["Reading scans"] = scan_costs(board) or (
+        [NO_TWINS] if models and board.scope.dataset.track == "scan" else []
+    )
     topics["At work"] = [" ".join(_at_work(row)) for row in models if board.scope.has_agents]
     topics["Weakest task"] = [_weakest(row["model"], tasks, wording) for row in models if len(tasks.names) > 1]
     topics["Read with care"] = [*_unranked(board), *_cut_off(models)]
@@ -135,7 +140,7 @@ def _weakest(model: str, tasks: TaskScores, wording: _Wording) -> str:
     if len(worst) == len(results):
         return f"{model} does the same on every task ({figure})."
     if len(worst) > 1:
-        return f"{model} does worst on {len(worst)} of the {len(results)} tasks alike ({figure})."
+        return f"{model} does worst on {_joined(worst, 'and', 3)} ({figure} on each)."
     rivals = sum(result.low <= lowest.high for task, result in results.items() if task != worst[0])
     doubt = f"though {count(rivals, 'other task')} may be as weak" if rivals else "clearly below every other task"
     return f"{model} does worst on {worst[0]} ({figure}), {doubt}."

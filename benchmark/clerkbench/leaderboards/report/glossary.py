@@ -1,5 +1,7 @@
 """What the names of mistakes, traps, tasks and baselines mean."""
 
+from typing import Any
+
 from clerkbench.grading.mistakes import MistakeKind
 from clerkbench.leaderboards.graded_reply import OUTCOMES_IN_WORDS
 from clerkbench.leaderboards.scope import Scope
@@ -13,6 +15,12 @@ _BASELINES = {
 }
 
 
-def glossary(scope: Scope) -> dict[str, dict[str, str]]:
-    tasks = {task: get_task(task).description for task, _ in scope.cell_names}
-    return {"mistakes": _MISTAKES, "traps": {}, "tasks": tasks, "baselines": _BASELINES}
+def glossary(scope: Scope) -> dict[str, Any]:
+    """Traps go by task, and then by name."""
+    tasks = {name: get_task(name) for name, _ in scope.cell_names}
+    return {
+        "mistakes": _MISTAKES,
+        "baselines": _BASELINES,
+        "tasks": {name: task.description for name, task in tasks.items()},
+        "traps": {name: dict(task.trap_meanings) for name, task in tasks.items()},
+    }

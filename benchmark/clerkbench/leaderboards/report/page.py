@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from clerkbench.core.terminal import count, dollars
 from clerkbench.episodes.grade import grader_version
 from clerkbench.leaderboards import text
-from clerkbench.leaderboards.board import Board
+from clerkbench.leaderboards.board import Board, records
 from clerkbench.leaderboards.graded_reply import RATED_OUTCOMES
 from clerkbench.leaderboards.report import charts
 from clerkbench.leaderboards.report.findings import findings
@@ -21,7 +21,7 @@ from clerkbench.leaderboards.report.weaknesses import weaknesses
 from clerkbench.leaderboards.summary import left_out_remark
 
 STYLES = ("base", "ranking", "tables", "charts", "episodes", "print")
-SCRIPTS = ("elements", "address", "board", "answer", "list", "episode", "main")
+SCRIPTS = ("elements", "address", "board", "answer", "transcript", "list", "episode", "main")
 
 
 def report_page(board: Board, include_private: bool = False) -> bytes:
@@ -45,6 +45,7 @@ def report_page(board: Board, include_private: bool = False) -> bytes:
         "sizes": charts.size_charts(board),
         "weak": weaknesses(board),
         "meanings": glossary(scope),
+        "twins": records(board.twins),
         "own": own_tables(board, withheld) if scope.imported else None,
         "sample": episodes,
         "style": _joined("styles", STYLES, "css"),
@@ -78,4 +79,5 @@ def _jinja() -> Environment:
         "words": lambda name: name.replace("_", " "),
         "place": lambda share: f"{100 * share:.2f}%",
     }
+    jinja.tests["starts"] = lambda name, sentence: sentence.startswith(f"{name} ")
     return jinja

@@ -17,7 +17,7 @@ from clerkbench.leaderboards.report.side_by_side import SideBySide
 from clerkbench.leaderboards.scorecards import Scorecard
 
 MOST_BYTES = 8_000_000
-MOST_PUBLISHED_BYTES = 1_700_000  # Published folders ship with ClerkBench.
+MOST_PUBLISHED_BYTES = 1_500_000  # Published folders ship with ClerkBench.
 HELD_EPISODES = 120
 HELD_FOR_BASELINES = 24
 HELD_REPLIES = 1000  # Each is read and graded again.

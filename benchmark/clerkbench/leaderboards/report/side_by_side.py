@@ -8,6 +8,7 @@ from clerkbench.core.episode import Episode
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.messages import text_of
 from clerkbench.core.terminal import printable
+from clerkbench.episodes.conversation import reference
 from clerkbench.journal.reading import ReplyRef, read_try
 from clerkbench.journal.records import Try
 from clerkbench.leaderboards.board import Board
@@ -15,7 +16,7 @@ from clerkbench.leaderboards.episode_view import SentPrompts
 from clerkbench.leaderboards.graded_reply import grade_reply
 from clerkbench.leaderboards.scorecards import Scorecard
 from clerkbench.leaderboards.text import clipped
-from clerkbench.leaderboards.transcript import transcript
+from clerkbench.leaderboards.transcript import Step, steps_of, transcript
 from clerkbench.tasks import get_task
 
 PROMPT_CHARACTERS = 200_000
@@ -41,23 +42,25 @@ class SideBySide:
     def view(self, episode: Episode) -> tuple[dict[str, Any], dict[int, str]]:
         """The episode, and the texts that it points at."""
         self._used = {}
-        view = {
+        view: dict[str, Any] = {
             "id": printable(episode.id),
             "source": episode.source and printable(episode.source),
             "pages": [[page.data_uri(), page.width, page.height] for page in episode.pages],
             "documents": self._text(episode.documents, PROMPT_CHARACTERS),
             "instructions": self._text(episode.instructions, PROMPT_CHARACTERS),
-            "answer": self._text(episode.answer, PROMPT_CHARACTERS),
             "replies": [self._reply(episode, card, read_try(ref)) for card, ref in self._refs[episode.id]],
         }
+        if get_task(episode.task).kind == "agent":
+            view["transcript"] = self._steps(steps_of(reference(episode)))
+        else:
+            view["answer"] = self._text(episode.answer, PROMPT_CHARACTERS)
         return view, self._used
 
     def _reply(self, episode: Episode, card: Scorecard, reply: Try) -> dict[str, Any]:
         graded = grade_reply(episode, reply)
         view: dict[str, Any] = {"entry": card.name, "try": reply.repeat, "why": printable(graded.explanation)}
         if get_task(episode.task).kind == "agent":
-            steps = transcript(episode, reply)
-            view["transcript"] = [[speaker, self._text(text, REPLY_CHARACTERS)] for speaker, text in steps]
+            view["transcript"] = self._steps(transcript(episode, reply))
         else:
             view["text"] = self._text(reply.text, REPLY_CHARACTERS)
         if graded.grade and graded.grade.parsed:
@@ -70,6 +73,9 @@ class SideBySide:
             messages, view["warning"] = self._prompts.sent(card.entry, episode)
             view["prompt"] = [[m["role"], self._text(text_of(m), PROMPT_CHARACTERS)] for m in messages]
         return view
+
+    def _steps(self, steps: list[Step]) -> list[tuple[str, int]]:
+        return [(speaker, self._text(text, REPLY_CHARACTERS)) for speaker, text in steps]
 
     def _text(self, text: str, limit: int) -> int:
         text = printable(clipped(text, limit))

@@ -2,6 +2,8 @@
 
 const SHORT_LIST = 44; // Characters. A list of plain values within this stays on one line.
 
+const isWholeObject = (source) => source.startsWith("{") && !source.includes(" characters left out …] ");
+
 // JSON.parse would round long numbers and reorder keys that are digits. Each node keeps its own text instead.
 function parseAnswer(source) {
   const tokens = [...source.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}[\]]|[^\s{}[\],:"]+/gs)];
@@ -40,6 +42,9 @@ function locate(nodes, where, got) {
   return best && best[0] !== second?.[0] ? best[1] : null;
 }
 
+// Marks are numbered as the mistakes are.
+const marked = (content, marks) => (marks.length ? [element("mark", content), element("sup", marks.join(","))] : content);
+
 function layOut(node, indent = "") {
   let parts = [node.text];
   if (node.children?.length) {
@@ -50,12 +55,11 @@ function layOut(node, indent = "") {
     ]);
     parts = [node.text[0], children, outside, node.text.at(-1)];
   }
-  return node.marks.length ? [element("mark", parts), element("sup", node.marks.join(","))] : parts;
+  return marked(parts, node.marks);
 }
 
-// Marks are numbered as the mistakes are.
 function answerBlock(source, mistakes = []) {
-  if (!source.startsWith("{") || source.includes(" characters left out …] ")) return element("pre", source, "answer");
+  if (!isWholeObject(source)) return element("pre", source, "answer");
   const { root, nodes } = parseAnswer(source);
   mistakes.forEach(({ where, value }, number) => locate(nodes, where, value)?.marks.push(number + 1));
   return element("pre", layOut(root), "answer");

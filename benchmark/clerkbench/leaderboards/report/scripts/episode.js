@@ -25,7 +25,7 @@ function pageFigure([src, width, height], number) {
 }
 
 function documentsPart({ texts }, view) {
-  const documents = element("pre", texts[view.documents], "card documents");
+  const documents = element("pre", texts[view.documents], `card documents${view.transcript || view.pages.length ? " prose" : ""}`);
   const instructions = texts[view.instructions] && element("pre", texts[view.instructions], "card");
   return element("section", [
     element("h2", view.pages.length ? "The pages" : "What each model was given"),
@@ -53,16 +53,12 @@ function explanation(board, verdict, reply) {
   return text && element("p", text, "why");
 }
 
-function transcriptList({ texts }, steps) {
-  return element("ol", steps.map(([speaker, text]) => element("li", texts[text], speaker)), "transcript");
-}
-
 function replyParts(board, reply) {
   const { texts } = board;
   const mistakes = (reply.mistakes ?? []).map(([where, kind, expected, got, value]) => ({ where, kind, expected, got, value }));
   const written = element("pre", texts[reply.text] || "(empty)", "written");
   const parts = [mistakes.length > 0 && mistakeList(board, mistakes, reply.mistakeCount)];
-  if (reply.transcript) parts.push(transcriptList(board, reply.transcript));
+  if (reply.transcript) parts.push(transcriptList(texts, reply.transcript, mistakes));
   else if (reply.answer === undefined) parts.push(written);
   else parts.push(answerBlock(texts[reply.answer], mistakes), folded("The reply as written", written));
   if (reply.prompt) {
@@ -86,12 +82,16 @@ function replyCards(board, episode, entry) {
   });
 }
 
+function keyCard({ texts }, view) {
+  const [title, content] = view.transcript ? ["One right way", transcriptList(texts, view.transcript)] : ["The right answer", answerBlock(texts[view.answer])];
+  return element("article", [element("h3", title), content], "card");
+}
+
 function answersPart(board, episode, address) {
   // The two entries that a filter sets against each other come first.
   const compared = (entry) => [address.passed, address.failed].includes(entry.name);
   const entries = [...board.entries.filter(compared), ...board.entries.filter((entry) => !compared(entry))];
-  const key = episode.view && element("article", [element("h3", "The right answer"), answerBlock(board.texts[episode.view.answer])], "card key-card");
-  const cards = [key, entries.map((entry) => replyCards(board, episode, entry))];
+  const cards = [entries.map((entry) => replyCards(board, episode, entry)), episode.view && keyCard(board, episode.view)];
   return element("section", [element("h2", episode.view ? "The answers" : "The grades"), element("div", cards, "replies")], "answers");
 }
 
@@ -103,7 +103,7 @@ function commandPart(board, episode) {
 }
 
 function trapsPart(board, episode) {
-  const items = episode.traps.map((trap) => [element("dt", words(trap)), element("dd", board.meanings.traps[trap])]);
+  const items = episode.traps.map((trap) => [element("dt", words(trap)), element("dd", board.meanings.traps[episode.task][trap])]);
   return items.length > 0 && folded(`${counted(items.length, "trap")} in it`, element("dl", items, "glossary"));
 }
 
@@ -113,11 +113,11 @@ function showEpisode(board, address) {
   if (episode) {
     const [answers, command] = [answersPart(board, episode, address), commandPart(board, episode)];
     parts.push(element("p", board.meanings.tasks[episode.task], "task"), trapsPart(board, episode));
-    parts.push(episode.view ? [element("div", [documentsPart(board, episode.view), answers], "spread"), command] : [command, answers]);
+    parts.push(episode.view ? [element("div", [documentsPart(board, episode.view), answers], episode.view.pages.length ? "spread" : ""), command] : [command, answers]);
   } else {
     parts.push(element("p", `This report lists no such ${board.noun}.`));
   }
   byId("episode").replaceChildren(episodeBar(board, address), element("main", parts));
-  // Each long answer opens at its first mistake.
-  for (const block of byId("episode").querySelectorAll(".answer:has(mark)")) block.scrollTop = block.querySelector("mark").offsetTop - 80;
+  // Each long answer or transcript opens at its first mistake.
+  for (const block of byId("episode").querySelectorAll(":is(.answer, .transcript):has(mark)")) block.scrollTop = block.querySelector("mark").offsetTop - 80;
 }
