@@ -93,6 +93,13 @@ class _NotSent(BaseException):
     """Stops a request on its way out. litellm would swallow an Exception from a callback, and send it."""
 
 
+class _Answered(BaseException):
+    """Ends a call once its response is read. litellm would go on to price and log it: a quarter of all its work."""
+
+    def __init__(self, response: Any) -> None:
+        self.response = response
+
+
 _exchange: ContextVar[_Exchange] = ContextVar("exchange")
 
 
@@ -112,8 +119,14 @@ class _WireTap(CustomLogger):  # type: ignore[misc]
         if (exchange := _exchange.get(None)) and isinstance(response := kwargs.get("original_response"), str | dict):
             exchange.response = response
 
+    async def async_post_call_success_deployment_hook(self, request_data: Any, response: Any, call_type: Any) -> None:
+        if _exchange.get(None) and call_type == "acompletion":  # Not an inner call, as to the Responses API.
+            raise _Answered(response)
 
-litellm.input_callback.append(_WireTap())
+
+_tap = _WireTap()
+litellm.input_callback.append(_tap)
+litellm.callbacks.append(_tap)
 
 # Where a request with no cap gets a low one, from the provider or from litellm.
 _LOW_DEFAULT_CAP = ("anthropic", "bedrock", "groq")
@@ -159,7 +172,7 @@ class LitellmTransport:
         _exchange.set(exchange := _Exchange(for_repeat(self._params, repeat), bool(request.schema)))
         try:
             with self._guard.watching():
-                response = await litellm.acompletion(**deepcopy(arguments))  # It edits what it is given in place.
+                response = await _response(deepcopy(arguments))  # litellm edits what it is given in place.
             body = as_sent(response.model_dump(exclude_none=True, warnings=False), parse_wire(exchange.response))
         except _NotSent as reason:
             raise UnfairError(str(reason)) from None
@@ -173,6 +186,13 @@ class LitellmTransport:
 
     async def aclose(self) -> None:
         """litellm's clients belong to the process, and close when it ends."""
+
+
+async def _response(arguments: dict[str, Any]) -> Any:
+    try:
+        return await litellm.acompletion(**arguments)
+    except _Answered as answered:
+        return answered.response
 
 
 @cache
