@@ -73,6 +73,11 @@ def test_it_settles_just_under_a_servers_limit(seed, retry_after, slack):
     assert refused < 0.1
 
 
+def test_the_first_reply_lets_many_calls_go_unless_they_could_queue_for_long(seed):
+    assert simulate(Server(1000, sigma=0.1), 24, seed)[0] < 2.6
+    assert simulate(Server(1, queues=True, mean=20, sigma=0.1), 30, seed, deadline=100)[2] < 100
+
+
 def test_it_seldom_tries_a_fixed_limit_again_and_still_finds_it_raised(seed):
     assert simulate(Server(4), 300, seed)[1] < 0.06
 

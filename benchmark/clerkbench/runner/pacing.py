@@ -7,6 +7,9 @@ DEFAULT_CEILING = 256
 FIRST_CALLS = 2  # In flight until one is answered, so that a bad key costs next to nothing.
 HEADROOM = 6  # Calls in flight for each one that the server is seen to work on at once.
 RAMP = 6  # Calls added per reply while there is headroom.
+OPENING_CALLS = 32  # The most that the first reply lets go.
+OPENING_QUEUE_S = 30  # They are no more than a server that queues them would finish in this time.
+RISE = 128  # Calls beyond the most so far go out at this many in a reply's time, so that a refusal stops the rest.
 MAX_ROUNDS_OF_REST = 8  # Between tries for more calls than a server has taken.
 FIRST_BACKOFF_S = 0.05
 
@@ -53,6 +56,8 @@ class Pacer:
         self._work_done = 0.0
         self._idle_pace = 0.0  # Seconds per unit of work.
         self._idle_samples = 0
+        self._most_in_flight = 0
+        self._gap_per_rise = 0.0
 
     @property
     def limit(self) -> int:
@@ -67,7 +72,9 @@ class Pacer:
     def send(self, now: float, tokens: int) -> Ticket:
         self.in_flight += 1
         self._sent += 1
-        self._next_by_calls = now + self._gap_per_call
+        rising = self.in_flight > self._most_in_flight
+        self._most_in_flight = max(self._most_in_flight, self.in_flight)
+        self._next_by_calls = now + max(self._gap_per_call, self._gap_per_rise if rising else 0)
         self._next_by_tokens = now + tokens * self._gap_per_token
         if self.failed_rounds >= 3:  # It looks like an outage: send single calls until one is answered.
             self._pause(now + backoff(self.failed_rounds))
@@ -119,6 +126,9 @@ class Pacer:
     def _follow_throughput(self, ticket: Ticket, now: float, work: float) -> None:
         latency = max(now - ticket.sent, 1e-6)
         self._work_done += work
+        self._gap_per_rise = latency / RISE
+        if not self._idle_samples:
+            self._useful = min(OPENING_CALLS, min(OPENING_QUEUE_S, self._deadline / 4) / latency)
         if ticket.in_flight <= FIRST_CALLS or not self._idle_samples:
             self._idle_samples = min(self._idle_samples + 1, 5)
             self._idle_pace += (latency / work - self._idle_pace) / self._idle_samples
