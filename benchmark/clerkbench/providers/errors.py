@@ -68,6 +68,10 @@ class CallError(Exception):
         self.status = status
         self.retry_after = retry_after
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """For pickle, which would else call `__init__` with the message alone."""
+        return Exception.__new__, (type(self), *self.args), vars(self)
+
     @property
     def overloaded(self) -> bool:
         return self.kind in ("throttled", "timeout") or self.status in (503, 529)
@@ -91,6 +95,11 @@ class UnfairError(CallError):
     def __init__(self, cause: str, server_said: str | None = None) -> None:
         super().__init__("fatal", f"{cause} ({server_said})" if server_said else cause)
         self.cause = cause
+
+
+def as_call_error(error: Exception) -> CallError:
+    """Whatever one response sets off, it must not take other calls with it."""
+    return error if isinstance(error, CallError) else CallError("rejected", f"{type(error).__name__}: {error}")
 
 
 def failure(status: int | None, message: str, headers: Mapping[str, str] | None = None) -> CallError:

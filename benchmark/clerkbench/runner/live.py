@@ -13,6 +13,7 @@ from tqdm import tqdm
 from clerkbench.core.terminal import agrees, count, printable, say
 from clerkbench.providers import event_loop
 from clerkbench.providers.transport import open_transport
+from clerkbench.providers.workers import Workers, forked_workers
 from clerkbench.runner.budget import Budget
 from clerkbench.runner.scheduler import Scheduler
 
@@ -21,10 +22,17 @@ GRACE_S = 5  # For calls in flight after an interruption: they are paid for.
 
 def run_live(schedulers: list[Scheduler], timeout: float, while_idle: Callable[[], object]) -> None:
     """`while_idle` is called once, if there comes a moment when only the last replies are awaited."""
-    if any(scheduler.model.uses_litellm for scheduler in schedulers):
+    through_litellm = [scheduler for scheduler in schedulers if scheduler.model.uses_litellm]
+    if through_litellm:
         import clerkbench.providers.via_litellm  # noqa: F401 - here, Ctrl-C can interrupt its slow import.
+    calls = sum(scheduler.tally.expected for scheduler in through_litellm)
+    with forked_workers([scheduler.model for scheduler in through_litellm], timeout, calls) as workers:
+        _watch(schedulers, timeout, workers, while_idle)
+
+
+def _watch(schedulers: list[Scheduler], timeout: float, workers: Workers, while_idle: Callable[[], object]) -> None:
     ended = Event()
-    calls = event_loop.submit(_run(schedulers, timeout, ended))
+    calls = event_loop.submit(_run(schedulers, timeout, workers, ended))
     try:
         with _progress_bar(schedulers) as bar:
             idled = False
@@ -47,13 +55,13 @@ def run_live(schedulers: list[Scheduler], timeout: float, while_idle: Callable[[
         ended.wait(GRACE_S)  # Nothing may write to the journal once we return.
 
 
-async def _run(schedulers: list[Scheduler], timeout: float, ended: Event) -> None:
+async def _run(schedulers: list[Scheduler], timeout: float, workers: Workers, ended: Event) -> None:
     async def run_scheduler(scheduler: Scheduler) -> None:
         async with aclosing(open_transport(scheduler.model, timeout)) as transport:
-            await scheduler.run(transport)
+            await scheduler.run(workers.helping(scheduler.model, transport))
 
     try:
-        async with asyncio.TaskGroup() as group:
+        async with workers.connected(), asyncio.TaskGroup() as group:
             for scheduler in schedulers:
                 group.create_task(run_scheduler(scheduler))
     finally:

@@ -18,7 +18,7 @@ from clerkbench.journal.records import Reply
 from clerkbench.providers import prices
 from clerkbench.providers.completion import Completion
 from clerkbench.providers.endings import NO_FINISH_REASON
-from clerkbench.providers.errors import CallError, UnfairError
+from clerkbench.providers.errors import CallError, UnfairError, as_call_error
 from clerkbench.providers.fairness.probe import Probe
 from clerkbench.providers.fairness.watcher import Watcher
 from clerkbench.providers.model import PLACEHOLDER_KEY
@@ -180,10 +180,8 @@ class Scheduler:
                 return await transport.complete(request, repeat)
         except TimeoutError:
             raise CallError("timeout", f"No reply within {self._timeout:g} s. Raise --timeout.") from None
-        except CallError:
-            raise
-        except Exception as error:  # Whatever one response sets off, it must not take other calls with it.
-            raise CallError("rejected", f"{type(error).__name__}: {error}") from None
+        except Exception as error:
+            raise as_call_error(error) from None
 
     def _failed(self, call: Call, ticket: Ticket, error: CallError) -> None:
         message = self._explained(error)

@@ -9,7 +9,7 @@ from typing import Never
 from clerkbench.core.messages import Request
 from clerkbench.providers.batches.results import RowResult
 from clerkbench.providers.completion import Completion
-from clerkbench.providers.errors import CallError
+from clerkbench.providers.errors import CallError, as_call_error
 from clerkbench.providers.stand_in import HttpCall, answered_by
 from clerkbench.providers.transport import Transport
 
@@ -42,10 +42,8 @@ async def read_result(transport: Transport, request: Request, repeat: int, resul
     try:
         with answered_by(lambda _: (result.status, json.dumps(result.body))):
             return await transport.complete(request, repeat)
-    except CallError:
-        raise
-    except Exception as error:  # Whatever one row sets off, it must not take the others with it.
-        raise CallError("rejected", f"{type(error).__name__}: {error}") from None
+    except Exception as error:
+        raise as_call_error(error) from None
 
 
 def row_line(custom_id: str, call: HttpCall) -> bytes:
