@@ -102,7 +102,7 @@ def _print_attempt(episode: "Episode", attempt: "Attempt") -> None:
     else:
         verdict = f"{graded.outcome}: score {score_text(graded.score)}, {'passed' if graded.passed else 'failed'}"
         echo(f"\n{verdict}", "bold green" if graded.passed else "bold red")
-    for remark in filter(None, [graded.explanation, graded.error]):
+    for remark in filter(None, [graded.error, graded.explanation]):
         echo(remark)
     if graded.figures:
         echo(", ".join(f"{figure} {round(value, 2):,}" for figure, value in graded.figures.items()), "dim")

@@ -20,6 +20,3 @@ def _plain(value: object) -> int | float | str:
 
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)  # json.dumps would make one for every call.
-
-
-_ENCODER = json.JSONEncoder(ensure_ascii=False, default=_plain)  # `json.dumps` would make one for each value.
