@@ -1,20 +1,24 @@
 """Regrade and report 20 models on the whole test split, and on a tenth of the replies.
 
-    python perf/board.py [--dataset SOURCE] [--models N] [--keep DIR]
+    python perf/board.py [--dataset SOURCE] [--models N] [--keep DIR] [--earlier CHECKOUT]
 
 Exits 1 unless the board takes at most 20 s and 600 MB, its page at most 25 MB, and ten times the replies at most
-twelve times as long. The journals hold made-up models: right, partly right, wordy and cut-off replies.
+twelve times as long, or, given an earlier version, unless it takes at most half of that one's time.
+The journals hold made-up models: right, partly right, wordy and cut-off replies.
 """
 
 import argparse
+import compileall
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
 from datetime import UTC, datetime
 from pathlib import Path
 from random import Random
+from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
@@ -40,6 +44,7 @@ def write_journal(out: Path, dataset: Dataset, selection: Selection, models: int
     naive = [play(episode)[-1]["content"] for episode in episodes]
     entries = [Entry(id=f"{n:016x}", model=f"made-up/model-{n}", name=f"made-up/model-{n}") for n in range(models)]
     run = Run(
+        format=1,  # So that an earlier version can read it too.
         version="perf",
         started=now,
         dataset=dataset.manifest.digest,
@@ -90,10 +95,14 @@ def with_slips(value: Any, rng: Random) -> Any:
     return value + 1 if type(value) in (int, float) and rng.random() < 0.2 else value
 
 
-def regrade(out: Path) -> Cost:
+def regrade(out: Path, checkout: Path = Path(__file__).resolve().parents[1]) -> Cost:
+    """From the replies alone, as after a change to a grader: what earlier boards have cached is deleted."""
+    shutil.rmtree(out / "boards", ignore_errors=True)
+    compileall.compile_dir(checkout / "benchmark", quiet=1)
+    line = [sys.executable, "-c", "from clerkbench.cli.app import main; main()", "leaderboard", "--out", out]
+    settings = os.environ | {"PYTHONPATH": str(checkout / "benchmark")}
     started = time.perf_counter()
-    line = [Path(sys.executable).with_name("clerkbench"), "leaderboard", "--out", out]
-    process = subprocess.Popen(line, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, env=settings)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("clerkbench leaderboard failed.")
@@ -106,6 +115,7 @@ def main() -> int:
     parser.add_argument("--dataset")
     parser.add_argument("--models", type=int, default=20)
     parser.add_argument("--keep", type=Path, metavar="DIR", help="Leave the journals and boards in this new folder.")
+    parser.add_argument("--earlier", type=Path, metavar="CHECKOUT", help="Also time this version, in turns.")
     options = parser.parse_args()
     dataset = open_dataset(options.dataset)
     tenth = Selection(limit=len(dataset.select(Selection())) // 10)
@@ -120,9 +130,16 @@ def main() -> int:
                 f"{replies:,} replies: {cost.wall_s:.1f} s, {cost.cpu_s:.1f} s of CPU, {cost.peak_mb:.0f} MB, "
                 f"page {page_mb:.1f} MB"
             )
+        ratio = 0.0
+        if options.earlier:
+            rounds = [(regrade(out).wall_s, regrade(out, options.earlier).wall_s) for _ in range(3)]
+            now, before = map(median, zip(*rounds, strict=True))
+            print(f"Median of three: {now:.1f} s against {before:.1f} s, {(ratio := now / before):.2f} times as long")
     small, large = costs
     print(f"Ten times the replies: {large.wall_s / small.wall_s:.1f} times as long")
-    return int(large.wall_s > 20 or large.peak_mb > 600 or page_mb > 25 or large.wall_s > 12 * small.wall_s)
+    return int(
+        ratio > 0.5 or large.wall_s > 20 or large.peak_mb > 600 or page_mb > 25 or large.wall_s > 12 * small.wall_s
+    )
 
 
 if __name__ == "__main__":

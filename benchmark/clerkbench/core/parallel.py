@@ -1,7 +1,10 @@
 """Spreading pure work over the cores, in order and in bounded memory."""
 
+import gc
 import os
 import signal
+import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -9,8 +12,7 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from multiprocessing import get_context, parent_process
 from multiprocessing.synchronize import Event
-from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from tqdm import tqdm
 
@@ -21,6 +23,7 @@ JOBS_PER_BATCH = 10
 MAX_WORKERS = 16  # One process writes the results, and keeps up with no more than these.
 
 _stop: Event  # In a worker: set once the parent wants no more results.
+_work: Callable[[int], object]  # In a fork: what it inherited to do, which need not be picklable.
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job], total: int, title: str) -> Generator[Result]:
@@ -48,6 +51,42 @@ def _pooled(work: Callable[[Job], Result], jobs: Iterator[Job]) -> Generator[Res
         pool.shutdown(cancel_futures=True)
 
 
+def forkable_cores() -> int:
+    """How many forked copies of this process could work at once.
+
+    1 where a fork is unsafe: off Linux, or beside other threads, as in a notebook or after a run's calls.
+    """
+    if sys.platform != "linux" or threading.active_count() > 1:
+        return 1
+    return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
+
+
+def in_forks(work: Callable[[int], Result], shares: int) -> list[Result]:
+    """Each share's result, the first from this process. Forks start with all that it has loaded, closures included."""
+    if shares == 1:
+        return [work(0)]
+    gc.freeze()  # Or the collector would copy every page of memory that the forks share.
+    context = get_context("fork")
+    pool = ProcessPoolExecutor(shares - 1, context, _start_fork, (context.Event(), work))
+    try:
+        with _ctrl_c_held():
+            others = pool.map(_do_share, range(1, shares))
+        return [work(0), *others]
+    finally:
+        gc.unfreeze()
+        pool.shutdown(cancel_futures=True)
+
+
+def _start_fork(stop: Event, work: Callable[[int], object]) -> None:
+    global _work
+    _work = work
+    _start_worker(stop)
+
+
+def _do_share(share: int) -> Any:
+    return _work(share)
+
+
 @contextmanager
 def _ctrl_c_held() -> Iterator[None]:
     """A worker that starts in here inherits the hold, so Ctrl-C during its imports prints no traceback."""
@@ -65,7 +104,7 @@ def _start_worker(stop: Event) -> None:
     global _stop
     _stop = stop
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle.
-    Thread(target=_end_with_parent, daemon=True).start()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
 def _end_with_parent() -> None:

@@ -4,13 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from clerkbench.core.episode import Episode
+from clerkbench.core.parallel import forkable_cores, in_forks
 from clerkbench.journal.records import Dropped, Entry, Reply, Try
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.fair_try import FairTryCheck
@@ -42,6 +43,8 @@ REPLY_COLUMNS = {
     **AGENT_COLUMNS,
 }
 TOTALS = ("input_tokens", "output_tokens", "reasoning_tokens", "cost_usd")
+TRIES_PER_FORK = 2000  # Fewer are graded before a fork has paid for itself.
+_WITHDRAWN = {"outcome": "provider_error", "score": None, "passed": None, "mistakes": ""}
 REPLY_DECIMALS = 9  # Rounded at once, so that a scorecard read back from episodes.csv is the same scorecard.
 
 
@@ -115,28 +118,38 @@ class Scorecard:
         return grid
 
 
+class _Graded(NamedTuple):
+    """A scorecard's contents as plain values, which another process can hand over."""
+
+    rows: list[tuple[Any, ...]]
+    notes: list[str]
+    packed_mistakes: str
+    readings: Readings | None
+
+
 def score_entries(journal: Journal, entries: Mapping[str, Entry], scope: Scope) -> Iterator[Scorecard]:
-    for name, replies in journal.replies(entries, set(scope.positions)):
-        entry = entries[name]
-        check = FairTryCheck(journal, entry, scope)
-        readings = ReadingsCollector(entry.repeats, with_disputes=scope.imported and entry.kind == "model")
-        frame, mistakes = _grade_replies(check.watching(replies), scope, readings)
-        spoilt, notes = check.verdict()
-        if spoilt:
-            unscored = pd.MultiIndex.from_frame(frame[["episode_id", "repeat"]]).isin(spoilt)
-            for column, blank in {"outcome": "provider_error", "score": None, "passed": None, "mistakes": ""}.items():
-                frame.loc[unscored, column] = blank
-        slots = (slot for slot in sorted(mistakes) if (scope.episodes[slot[0]].id, slot[1]) not in spoilt)
-        packed = pack("".join(mistakes.pop(slot) for slot in slots))
-        yield Scorecard(name, entry.kind, entry, scope, frame, notes, packed, readings.readings())
+    """A large board is graded on all cores, each taking a share of the entries."""
+    tries = len(scope.episodes) * sum(entry.repeats for entry in entries.values())
+    shares = max(min(forkable_cores(), len(entries), tries // TRIES_PER_FORK), 1)
+
+    def grade_share(share: int) -> dict[str, _Graded]:
+        ours = dict(list(entries.items())[share::shares])
+        found = journal.replies(ours, set(scope.positions))
+        return {name: _grade_entry(journal, ours[name], replies, scope) for name, replies in found}
+
+    graded = {name: contents for share in in_forks(grade_share, shares) for name, contents in share.items()}
+    for name, entry in entries.items():
+        rows, notes, packed_mistakes, readings = graded.pop(name)
+        frame = pd.DataFrame(rows, columns=list(REPLY_COLUMNS), dtype=object).astype(REPLY_COLUMNS)
+        yield Scorecard(name, entry.kind, entry, scope, frame.round(REPLY_DECIMALS), notes, packed_mistakes, readings)
 
 
-def _grade_replies(
-    replies: Iterable[Try], scope: Scope, readings: ReadingsCollector
-) -> tuple[pd.DataFrame, dict[tuple[int, int], str]]:
-    mistakes: dict[tuple[int, int], str] = {}
+def _grade_entry(journal: Journal, entry: Entry, replies: Iterable[Try], scope: Scope) -> _Graded:
+    check = FairTryCheck(journal, entry, scope)
+    readings = ReadingsCollector(entry.repeats, with_disputes=scope.imported and entry.kind == "model")
+    mistakes: dict[tuple[int, int], str] = {}  # Both by the episode's position and the repeat.
     rows: dict[tuple[int, int], tuple[Any, ...]] = {}
-    for reply in replies:
+    for reply in check.watching(replies):
         position = scope.positions[reply.episode_id]
         episode = scope.episodes[position]
         graded = grade_reply(episode, reply)
@@ -145,8 +158,13 @@ def _grade_replies(
         if graded.passed is False:
             source = episode.source if scope.imported else None
             mistakes[position, reply.repeat] = mistake_lines(episode, reply.repeat, graded, source)
-    frame = pd.DataFrame([rows[slot] for slot in sorted(rows)], columns=list(REPLY_COLUMNS), dtype=object)
-    return frame.astype(REPLY_COLUMNS).round(REPLY_DECIMALS), mistakes
+
+    spoilt, notes = check.verdict()
+    for slot in rows.keys() & {(scope.positions[episode_id], repeat) for episode_id, repeat in spoilt}:
+        rows[slot] = tuple((dict(zip(REPLY_COLUMNS, rows[slot], strict=True)) | _WITHDRAWN).values())
+        mistakes.pop(slot, None)
+    packed = pack("".join(mistakes.pop(slot) for slot in sorted(mistakes)))
+    return _Graded([rows[slot] for slot in sorted(rows)], notes, packed, readings.readings())
 
 
 def reply_row(episode: Episode, reply: Reply, graded: GradedReply) -> tuple[Any, ...]:
