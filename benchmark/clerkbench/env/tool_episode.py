@@ -12,14 +12,12 @@ from clerkbench.env.live_episode import LiveEpisode, sendable
 from clerkbench.env.reset_arguments import Reset
 from clerkbench.episodes.conversation import Replay
 from clerkbench.episodes.grade import grade
-from clerkbench.episodes.stored import case_of, solution_of
-from clerkbench.tasks import agent_task
 
 
 class ToolEpisode(LiveEpisode):
     def __init__(self, asked: Reset, episode: Episode) -> None:
         super().__init__(asked, episode)
-        self._replay = Replay(agent_task(episode.task), case_of(episode), solution_of(episode), [])
+        self._replay = Replay.of(episode, [])
         self._last_call: dict[str, Any] = {}
 
     @property

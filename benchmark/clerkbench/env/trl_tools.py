@@ -17,8 +17,6 @@ from clerkbench.dataset.parquet import from_row
 from clerkbench.env.actions import CallTool
 from clerkbench.env.tool_episode import play_call
 from clerkbench.episodes.conversation import Replay, tools
-from clerkbench.episodes.stored import case_of, solution_of
-from clerkbench.tasks import agent_task
 
 _PYTHON_TYPES = {"string": str, "integer": int, "number": float, "boolean": bool}
 
@@ -29,8 +27,7 @@ class _Rollout:
     _replay: Replay
 
     def reset(self, **row: Any) -> None:
-        episode = from_row(row)
-        self._replay = Replay(agent_task(episode.task), case_of(episode), solution_of(episode), [])
+        self._replay = Replay.of(from_row(row), [])
 
 
 def environment_name(episode: Episode) -> str:
