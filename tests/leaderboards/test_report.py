@@ -3,6 +3,7 @@
 import json
 import re
 import shlex
+from random import Random
 from urllib.parse import urlencode
 
 import pypdfium2
@@ -14,6 +15,7 @@ from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.leaderboards.build import build_board
 from clerkbench.leaderboards.report import sample
+from clerkbench.tasks import get_task
 
 MARKUP = '</script><img src=x onerror="window.ran = 1"><!--<script>'
 A4_PRINTED_WIDTH = 703  # Pixels, between the margins.
@@ -154,11 +156,35 @@ def test_an_episode_outside_the_sample_has_its_grades_and_a_command_that_works(o
     bench.out = bench.out.with_name("Ann's results")
     bench.record("m", lambda episode, *_: f"Not {episode.id}.")
     page = open_report(build_board(bench.out).out)
-    assert "holds the replies of 4 of the 48 episodes" in page.inner_text("#held")
+    assert "holds 4 of the 48 episodes with every reply" in page.inner_text("#held")
     page.locator("#list > a", has_text="grades only").first.click()
     expect(page.locator(".verdict")).to_have_text("✗ failed, score 0.000")
     clerkbench.run("baseline/oracle", limit=1, out=bench.out)  # On another dataset.
     assert f"Not {page.inner_text('#episode h1')}." in cli(*shlex.split(page.inner_text(".command code"))[1:]).stdout
+
+
+def test_a_planted_trap_is_named_and_explained_and_chance_names_none(open_report, bench_at, tmp_path):
+    bench, coin = bench_at(tmp_path, open_dataset()), Random(0)
+    selection = Selection(("invoice_audit",), ("medium",))
+    bench.record("gullible", lambda episode, *_: "trap:tolerated_price" not in episode.tags, selection)
+    bench.record("coin", lambda *_: coin.random() < 0.5, selection)
+    page = open_report(build_board(tmp_path).out)
+    gullible, chance = (page.locator("#mistakes article", has_text=name) for name in ("gullible", "coin"))
+    meaning = get_task("invoice_audit").trap_meanings["tolerated_price"]
+    expect(gullible.locator(".trap").first).to_contain_text(f"tolerated price, in invoice audit{meaning}")
+    expect(chance).to_contain_text("No trap is shown to matter")
+    gullible.locator(".trap a").first.click()
+    page.locator("#list > a").first.click()
+    expect(page.locator("#episode .glossary")).to_contain_text(meaning)
+
+
+def test_a_hostile_answer_is_laid_out_as_it_was_given(open_report, bench, episodes):
+    answer = '{"9": "a\\"}[\\\\", "1": [[], {}, 12345678901234567890123, null], "<b>": "\\u2028\\ud800"}'
+    bench.record("m", lambda *_: answer, Selection(limit=1))
+    page = open_report(build_board(bench.out).out, address(episode=episodes[0].id))
+    assert "".join(page.locator(".reply .answer").text_content().split()).startswith('{"9":"a\\"}[\\\\"')
+    assert "12345678901234567890123" in page.inner_text(".reply .answer")
+    assert page.locator(".reply .mistakes li:visible").count() == 3 < page.locator(".reply .mistakes li").count()
 
 
 BROKEN_FIGURES = """() => [...document.querySelectorAll("td:not(.text), .row:not(.heading) > span, .verdict")]

@@ -3,12 +3,14 @@
 import json
 import re
 
+import clerkbench
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.selection import Selection
 from clerkbench.leaderboards.build import build_board
 from clerkbench.leaderboards.publish import publish
 from clerkbench.leaderboards.report import charts, sample
 from clerkbench.leaderboards.report.findings import findings
+from fake_provider import FakeProvider, oracle
 
 
 def said(bench):
@@ -49,7 +51,9 @@ def test_the_cheapest_is_chosen_only_among_those_that_tie_with_the_leader(bench)
         found["The cheapest"],
     )
     assert "best does the same on every task" in found["Weakest task"]
-    assert "close does worst on invoice extraction (0.958), though 1 other task may be as weak" in found["Weakest task"]
+    assert (
+        "close does worst on invoice extraction (0.958), though any other task may be as weak" in found["Weakest task"]
+    )
     assert "poor does worst on payment matching (0.000), clearly below" in found["Weakest task"]
 
 
@@ -60,6 +64,18 @@ def test_a_tie_that_leaves_little_room_is_too_close_to_tell(bench):
     found = said(bench)
     assert found["headline"] == "2 models are too close to tell apart"
     assert "leaves out unfinished" in found["Read with care"]
+
+
+def test_a_stopping_rules_verdict_takes_the_place_of_the_tests(tmp_path):
+    right = oracle(clerkbench.load(task="invoice_extraction"))
+    with FakeProvider(lambda request: right(request) if request.model == "good" else "{}") as provider:
+        settings = {"api_base": provider.url, "task": "invoice_extraction", "until_decided": True, "out": tmp_path}
+        clerkbench.run(["direct/good", "direct/bad"], **settings)
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "<h1>direct/good wins</h1>" in page
+    assert "Dropped early" in page
+    assert "Who leads" not in page
+    assert "leaves out direct/bad" not in page
 
 
 def test_pass_rates_by_size_follow_the_episodes(bench):
@@ -86,7 +102,7 @@ def test_a_full_page_says_what_it_holds(bench, monkeypatch):
     bench.record("rambling", lambda episode, *_: "<" * 100_000 + f"{episode.id[-9:]}{episode.id[:1]} the end")
     text = (build_board(bench.out).out / "report.html").read_text("utf-8")
     assert len(text) < 300_000
-    assert f"holds the replies of {len(held(bench.out))} of the 48 episodes" in text
+    assert f"holds {len(held(bench.out))} of the 48 episodes" in text
     assert text.count(' the end"') == text.count("92,018 characters left out") == len(held(bench.out)) > 1
 
 

@@ -1,6 +1,7 @@
 """The report of scans, of agents and of a user's own documents, in a browser."""
 
 import json
+import re
 from base64 import b64decode
 
 import pytest
@@ -15,11 +16,15 @@ from clerkbench.leaderboards.build import build_board
 from clerkbench.leaderboards.publish import publish
 
 
-def test_a_scan_shows_the_pages_that_were_sent(open_report, bench_at, tmp_path):
+def test_a_scan_shows_what_reading_costs_and_the_pages_that_were_sent(open_report, bench_at, tmp_path):
     bench = bench_at(tmp_path, open_dataset(track="scan"))
-    bench.record("m", selection=Selection(("invoice_audit",), ("medium",), limit=2))
+    selection = Selection(("invoice_audit",), ("medium",), limit=2)
+    bench.record("m", selection=selection, dataset=open_dataset())
+    bench.record("m", lambda _, number, __: number == 1, selection)
     episode = build_board(tmp_path).scope.episodes[1]
     page = open_report(tmp_path, f"#episodes?episode={episode.id}", width=390)
+    assert "m scores 0.500 on 2 scans and 1.000 on the same cases as text" in page.text_content("#findings")
+    assert page.locator("#scans .overall td").all_text_contents()[1:4] == ["0.500", "1.000", "-0.500"]
     pictures = page.locator(".pages img")
     shown = [b64decode(picture.get_attribute("src").partition(",")[2]) for picture in pictures.all()]
     assert shown == [sent.read() for sent in episode.pages]
@@ -40,6 +45,10 @@ def test_an_agent_shows_its_figures_and_its_transcript(open_report, tmp_path):
     expect(oracle.locator(".call").first).to_contain_text("list_inbox")
     assert oracle.locator(".call").count() == oracle.locator(".call + .result").count() > 3
     assert (oracle.locator(".mistakes").count(), naive.locator(".mistakes").count()) == (0, 1)
+    invoice = naive.locator(".mistakes b").inner_text()
+    assert naive.locator("mark").inner_text().startswith(f'pay {{"invoice": "{invoice}"')
+    oracle.locator(".result summary").nth(1).click()
+    expect(oracle.locator(".result pre")).to_contain_text(re.compile(r'"record": \n.+\n.+\n'))
 
 
 @pytest.fixture
@@ -69,6 +78,7 @@ def test_own_documents_lead_with_their_owners_question(open_report, own):
     assert page.locator("#fields tr", has_text="vendor").locator("td").all_inner_texts() == ["100.0%", "50.0%"]
     both = page.locator("#unchecked tr", has_text="if both agree").locator("td").all_inner_texts()[1:]
     assert (both[0], both[1], both[3]) == ("50.0%", "10.0%", "$4.00")
+    assert page.locator("#tags tr", has_text="Hush0").locator("td").all_inner_texts() == ["100% of 10", "0% of 10 *"]
     assert "77.25" in page.inner_text("#suspects")
     page.click("#suspects a")
     expect(page.locator(".documents")).to_contain_text("Bill from Secret1 Ltd")

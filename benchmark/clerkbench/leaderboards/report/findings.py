@@ -142,7 +142,8 @@ def _weakest(model: str, tasks: TaskScores, wording: _Wording) -> str:
     if len(worst) > 1:
         return f"{model} does worst on {_joined(worst, 'and', 3)} ({figure} on each)."
     rivals = sum(result.low <= lowest.high for task, result in results.items() if task != worst[0])
-    doubt = f"though {count(rivals, 'other task')} may be as weak" if rivals else "clearly below every other task"
+    others = "any other task" if rivals == len(results) - 1 else count(rivals, "other task")
+    doubt = f"though {others} may be as weak" if rivals else "clearly below every other task"
     return f"{model} does worst on {worst[0]} ({figure}), {doubt}."
 
 

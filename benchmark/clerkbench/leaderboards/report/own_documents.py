@@ -1,16 +1,21 @@
 """The tables that only a user's own documents have."""
 
+from itertools import islice
 from typing import NamedTuple
+
+import pandas as pd
 
 from clerkbench.leaderboards.board import Board, records
 from clerkbench.leaderboards.report.charts import Row
 
 MOST_RULES = 15
 MOST_SUSPECTS = 50
+MOST_TAGS = 40
 
 
 class OwnTables(NamedTuple):
     fields: dict[str, dict[str, Row]]  # Field, entry: its row of by_field.csv. The weakest field comes first.
+    tags: dict[str, dict[str, Row]]  # The same from by_tag.csv, the commonest first. They are private too.
     rules: list[Row]  # From straight_through.csv, the lowest bound on errors first.
     rule_count: int
     suspects: list[Row]  # From key_suspects.csv. None of them, where private values are withheld.
@@ -19,18 +24,27 @@ class OwnTables(NamedTuple):
 
 def own_tables(board: Board, withheld: bool) -> OwnTables:
     models = {card.name for card in board.scorecards if card.kind == "model"}
-    fields: dict[str, dict[str, Row]] = {}
-    for row in records(board.by_field):
-        if row["model"] in models:
-            fields.setdefault(row["field"], {})[row["model"]] = row
-    weakest_first = sorted(fields, key=lambda field: sum(row["accuracy"] for row in fields[field].values()))
+    fields = _grouped(board.by_field, "field", models)
+    tags = (
+        {}
+        if withheld
+        else _grouped(board.by_tag.sort_values("episodes", ascending=False, kind="stable"), "tag", models)
+    )
     rules = records(board.straight_through.sort_values("silent_error_rate_high", kind="stable"))
     rules = [rule for rule in rules if {rule["model"], rule["other"] or rule["model"]} <= models]
-    suspects = [] if withheld else records(board.key_suspects[:MOST_SUSPECTS])
     return OwnTables(
-        {field: fields[field] for field in weakest_first},
-        rules[:MOST_RULES],
-        len(rules),
-        suspects,
-        len(board.key_suspects),
+        fields=dict(sorted(fields.items(), key=lambda item: sum(row["accuracy"] for row in item[1].values()))),
+        tags=dict(islice(tags.items(), MOST_TAGS)),
+        rules=rules[:MOST_RULES],
+        rule_count=len(rules),
+        suspects=[] if withheld else records(board.key_suspects[:MOST_SUSPECTS]),
+        suspect_count=len(board.key_suspects),
     )
+
+
+def _grouped(table: pd.DataFrame, column: str, models: set[str]) -> dict[str, dict[str, Row]]:
+    groups: dict[str, dict[str, Row]] = {}
+    for row in records(table):
+        if row["model"] in models:
+            groups.setdefault(row[column], {})[row["model"]] = row
+    return groups

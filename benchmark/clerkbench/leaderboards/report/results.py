@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from clerkbench.core.episode import Episode
 from clerkbench.core.task import TRAP_TAG
 from clerkbench.core.terminal import printable
+from clerkbench.leaderboards.board import Board
 from clerkbench.leaderboards.scorecards import Scorecard
 from clerkbench.leaderboards.text import score_text
 
@@ -23,12 +24,12 @@ def failure_kinds(scorecard: Scorecard) -> NDArray[np.object_]:
     return kinds
 
 
-def results(scorecards: Sequence[Scorecard], episodes: Sequence[Episode]) -> dict[str, Any]:
+def results(board: Board, episodes: Sequence[Episode]) -> dict[str, Any]:
     """An entry's `results` has a number for each episode and try. It points into `verdicts`; 0 is no reply."""
     places = {episode.id: place for place, episode in enumerate(episodes)}
     verdicts: dict[tuple[float, bool, str], int] = {}
     entries = []
-    for card in scorecards:
+    for card in board.own:
         replies, tries = card.replies, card.entry.repeats
         scores, passes = replies["score"].to_numpy(float, na_value=-1), replies["passed"].to_numpy(bool, na_value=False)
         rounded = np.where((scores > 0) & (scores < 1), scores.round(3).clip(0.001, 0.999), scores)
@@ -40,10 +41,11 @@ def results(scorecards: Sequence[Scorecard], episodes: Sequence[Episode]) -> dic
                 numbers[places[episode_id] * tries + repeat] = verdicts.setdefault(verdict, len(verdicts) + 1)
         entries.append({"name": card.name, "tries": tries, "results": numbers})
     traps: dict[str, int] = {}
-    rows = [
-        [printable(e.id), e.task, e.difficulty, [traps.setdefault(trap, len(traps)) for trap in _traps(e)]]
-        for e in episodes
-    ]
+    rows = []
+    for episode in episodes:
+        source = printable(episode.source or "") if board.scope.imported else ""
+        its_traps = [traps.setdefault(trap, len(traps)) for trap in _traps(episode)]
+        rows.append([printable(episode.id), source, episode.task, episode.difficulty, its_traps])
     return {
         "episodes": rows,
         "traps": list(traps),

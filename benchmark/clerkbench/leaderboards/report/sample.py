@@ -18,9 +18,9 @@ from clerkbench.leaderboards.scorecards import Scorecard
 
 MOST_BYTES = 8_000_000
 MOST_PUBLISHED_BYTES = 1_500_000  # Published folders ship with ClerkBench.
-HELD_EPISODES = 120
+HELD_EPISODES = 100
 HELD_FOR_BASELINES = 24
-HELD_REPLIES = 1000  # Each is read and graded again.
+HELD_REPLIES = 800  # Each is read and graded again.
 LISTED_EPISODES = 5000
 LISTED_REPLIES = 100_000
 MOST_MISFITS = 8  # Episodes passed over as too large, before the page counts as full.
@@ -39,7 +39,7 @@ def sample(board: Board) -> Sample:
     models = [card for card in scorecards if card.kind == "model"]
     wanted = min(HELD_EPISODES if models else HELD_FOR_BASELINES, max(HELD_REPLIES // width, 1))
     order = _by_interest(board, models or scorecards, min(LISTED_EPISODES, max(LISTED_REPLIES // width, wanted)))
-    index = encoded(results(scorecards, order) | {"command": _show_options(board)})
+    index = encoded(results(board, order) | {"command": _show_options(board)})
 
     room = (MOST_PUBLISHED_BYTES if board.journal.published else MOST_BYTES) - len(index)
     held, texts = _fill(SideBySide(board, order[:wanted]), order[:wanted], room)

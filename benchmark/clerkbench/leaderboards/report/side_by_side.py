@@ -44,7 +44,6 @@ class SideBySide:
         self._used = {}
         view: dict[str, Any] = {
             "id": printable(episode.id),
-            "source": episode.source and printable(episode.source),
             "pages": [[page.data_uri(), page.width, page.height] for page in episode.pages],
             "documents": self._text(episode.documents, PROMPT_CHARACTERS),
             "instructions": self._text(episode.instructions, PROMPT_CHARACTERS),

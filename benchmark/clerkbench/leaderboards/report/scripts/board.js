@@ -11,8 +11,8 @@ function readBoard() {
     label: () => labels[number].cloneNode(true),
     verdicts: ({ place }) => results.slice(place * tries, (place + 1) * tries).map((result) => verdicts[result]),
   }));
-  const episodes = index.episodes.map(([id, task, difficulty, traps], place) => (
-    { id, task, difficulty, place, traps: traps.map((trap) => index.traps[trap]), view: views.get(id) }
+  const episodes = index.episodes.map(([id, source, task, difficulty, traps], place) => (
+    { id, name: source || id, task, difficulty, place, traps: traps.map((trap) => index.traps[trap]), view: views.get(id) }
   ));
   const meanings = JSON.parse(byId("meanings").textContent);
   return { entries, episodes, texts, verdicts, meanings, command: index.command, noun: byId("list").dataset.noun };
@@ -27,7 +27,8 @@ function matchingEpisodes(board, filters) {
   const [passers, failers] = [named(filters.passed), named(filters.failed)];
   const blamed = filters.failed ? failers : board.entries;
   const search = filters.search?.trim().toLowerCase();
-  const texts = ({ id, view }) => [id, view?.source ?? "", ...(view?.replies ?? []).map((reply) => board.texts[reply.text] ?? "")];
+  const said = (reply) => (reply.transcript?.map(([, text]) => text) ?? [reply.text]).map((text) => board.texts[text]);
+  const texts = ({ id, name, view }) => [id, name, ...(view?.replies ?? []).flatMap(said)];
   const tests = {
     passed: (episode) => passers.some((entry) => passedAll(entry.verdicts(episode))),
     failed: (episode) => failers.some((entry) => failedAny(entry.verdicts(episode))),

@@ -1,5 +1,7 @@
 // One episode: its documents first, then every entry's answer side by side.
 
+const FIRST_MISTAKES = 3; // The rest are folded, so that answers stay level with each other.
+
 function shellWord(text) {
   return /^[\w@%+=:,./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'"'"'`)}'`;
 }
@@ -28,7 +30,7 @@ function documentsPart({ texts }, view) {
   const documents = element("pre", texts[view.documents], `card documents${view.transcript || view.pages.length ? " prose" : ""}`);
   const instructions = texts[view.instructions] && element("pre", texts[view.instructions], "card");
   return element("section", [
-    element("h2", view.pages.length ? "The pages" : "What each model was given"),
+    element("h2", view.pages.length ? `The ${view.pages.length > 1 ? `${view.pages.length} pages` : "page"}` : "What each model was given"),
     view.pages.length ? element("div", view.pages.map(pageFigure), "pages") : documents,
     view.pages.length > 0 && folded("The words that go with them", documents),
     instructions && folded("The instructions", instructions),
@@ -43,8 +45,11 @@ function mistakeList(board, mistakes, total) {
     side("Expected", expected, "passed"),
     side("Got", got, "failed"),
   ]));
-  const more = total - mistakes.length;
-  return [element("ol", items, "mistakes"), more > 0 && element("p", `And ${thousands(more)} more.`, "aside")];
+  const rest = [
+    element("ol", items.slice(FIRST_MISTAKES), { className: "mistakes", start: FIRST_MISTAKES + 1 }),
+    total > items.length && element("p", `The command below prints the other ${thousands(total - items.length)}.`, "aside"),
+  ];
+  return [element("ol", items.slice(0, FIRST_MISTAKES), "mistakes"), total > FIRST_MISTAKES && folded(counted(total - FIRST_MISTAKES, "more mistake"), rest)];
 }
 
 // The verdict is the board's, which may have withheld a score from a reply that had no fair try.
@@ -109,13 +114,13 @@ function trapsPart(board, episode) {
 
 function showEpisode(board, address) {
   const episode = board.episodes.find(({ id }) => id === address.episode);
-  const parts = [element("h1", episode?.view?.source ?? address.episode)];
+  const parts = [element("h1", episode?.name ?? address.episode)];
   if (episode) {
     const [answers, command] = [answersPart(board, episode, address), commandPart(board, episode)];
     parts.push(element("p", board.meanings.tasks[episode.task], "task"), trapsPart(board, episode));
     parts.push(episode.view ? [element("div", [documentsPart(board, episode.view), answers], episode.view.pages.length ? "spread" : ""), command] : [command, answers]);
   } else {
-    parts.push(element("p", `This report lists no such ${board.noun}.`));
+    parts.push(element("p", `This report lists no such ${board.noun}.`), commandPart(board, { id: address.episode }));
   }
   byId("episode").replaceChildren(episodeBar(board, address), element("main", parts));
   // Each long answer or transcript opens at its first mistake.

@@ -20,7 +20,7 @@ function listRow(board, episode) {
     const className = verdictClass(verdicts);
     return element("span", SIGNS[className], { className, title: `${entry.name}: ${verdicts.map(verdictText).join("; ")}` });
   });
-  const name = [episode.view?.source ?? episode.id, !episode.view && element("span", "grades only", "chip")];
+  const name = [episode.name, !episode.view && element("span", "grades only", "chip")];
   const row = element("a", [element("span", name), element("span", signs, "signs")], { href: addressWith({ section: "episodes", episode: episode.id }) });
   row.dataset.episode = episode.id;
   return row;
