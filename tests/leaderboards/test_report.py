@@ -165,7 +165,7 @@ def test_an_episode_outside_the_sample_has_its_grades_and_a_command_that_works(o
 
 def test_a_planted_trap_is_named_and_explained_and_chance_names_none(open_report, bench_at, tmp_path):
     bench, coin = bench_at(tmp_path, open_dataset()), Random(0)
-    selection = Selection(("invoice_audit",), ("medium",))
+    selection = Selection(("invoice_audit",), ("hard",))
     bench.record("gullible", lambda episode, *_: "trap:tolerated_price" not in episode.tags, selection)
     bench.record("coin", lambda *_: coin.random() < 0.5, selection)
     page = open_report(build_board(tmp_path).out)

@@ -73,7 +73,7 @@ def test_a_stopping_rules_verdict_takes_the_place_of_the_tests(tmp_path):
         clerkbench.run(["direct/good", "direct/bad"], **settings)
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "<h1>direct/good wins</h1>" in page
-    assert "Dropped early" in page
+    assert "Dropped: direct/bad after 48" in page
     assert "Who leads" not in page
     assert "leaves out direct/bad" not in page
 
