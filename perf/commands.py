@@ -12,8 +12,9 @@ import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from processes import time_processes
+
 import clerkbench
-from runner import time_processes
 
 SIZES = (240, 2400)  # Episodes.
 

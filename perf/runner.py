@@ -4,12 +4,13 @@
     python perf/runner.py --peers ../peers
 
 ClerkBench's time includes grading and reports. Each leg first runs once on a few prompts, untimed, so that its bytecode
-is compiled. A leg counts only if the server served every call. Needs Linux or macOS.
+is compiled. Then the legs take turns, and each figure is the median of the rounds. A leg counts only if the server
+served every call. Last, a run is killed to see that it leaves no worker. Needs Linux.
 """
 
 import argparse
 import json
-import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -17,59 +18,49 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from statistics import median
 from urllib.request import ProxyHandler, build_opener
 
-from runner_legs import Command, Legs, write_prompts
+from processes import Timing, members, start, time_processes
+from runner_legs import Legs, Work, write_prompts, write_track
 
 OURS, PEERS = ("direct", "litellm"), ("lm_eval", "inspect")
-MAXRSS_PER_MB = 1 << (20 if sys.platform == "darwin" else 10)
 
 
 @dataclass(frozen=True)
 class Row:
     models: int
-    calls: int  # Per model.
+    episodes: int
     legs: tuple[str, ...]
+    track: str = "text"
     latency: float = 0
     slots: int = 0
 
+    @property
+    def floor(self) -> float:
+        """The least time that the server's limit allows, on average."""
+        return self.episodes * self.latency / self.slots if self.slots else 0
+
 
 ROWS = {
-    "limited": Row(6, 900, OURS + PEERS, latency=1, slots=32),
+    "limited": Row(6, 900, OURS, latency=1, slots=32),
     "instant": Row(1, 2_000, OURS + PEERS),
-    "large": Row(1, 20_000, ("direct", "lm_eval")),
+    "scan": Row(1, 240, (*OURS, "inspect"), "scan"),
+    "agent": Row(1, 180, (*OURS, "inspect"), "agent"),
+    "killed": Row(1, 1_000, ("litellm",), latency=1),
+}
+SLOW_ROWS = {
+    "limited-peers": replace(ROWS["limited"], legs=OURS + PEERS),
+    "large": Row(1, 20_000, (*OURS, "lm_eval")),
 }
 
 
-@dataclass(frozen=True)
-class Timing:
-    seconds: float
-    cpu_seconds: float
-    megabytes: float  # The sum of its processes' peaks.
-
-
-def time_processes(commands: list[Command], folder: Path) -> Timing:
-    environment = {name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ}
-    environment |= {"MOCK_API_KEY": "none", "HF_HOME": str(folder / "hf"), "HF_HUB_OFFLINE": "1"}
-    with (folder / "log").open("w") as log:
-        started = time.perf_counter()
-        options = {"cwd": folder, "env": environment, "stdout": log, "stderr": log, "stdin": subprocess.DEVNULL}
-        processes = [subprocess.Popen(command, **options) for command in commands]
-        ends = [os.wait4(process.pid, 0) for process in processes]
-        seconds = time.perf_counter() - started
-    if any(status for _, status, _ in ends):
-        sys.exit(f"{commands[0][0]} failed:\n{(folder / 'log').read_text()[-3000:]}")
-    cpu = sum(usage.ru_utime + usage.ru_stime for _, _, usage in ends)
-    return Timing(seconds, cpu, sum(usage.ru_maxrss for _, _, usage in ends) / MAXRSS_PER_MB)
-
-
 @contextmanager
-def mock_provider(row: Row, reply: str) -> Iterator[str]:
-    settings = [f"--reply={reply}", f"--latency={row.latency}", f"--slots={row.slots}"]
+def mock_provider(*flags: str) -> Iterator[str]:
     script = Path(__file__).with_name("mock_provider.py")
-    with subprocess.Popen([sys.executable, script, *settings], stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen([sys.executable, script, *flags], stdout=subprocess.PIPE, text=True) as server:
         try:
             yield f"http://127.0.0.1:{int(server.stdout.readline())}"
         finally:
@@ -81,45 +72,86 @@ def take_counts(server: str) -> dict[str, int]:
         return json.load(response)
 
 
-def run_row(row: Row, peers: Path, folder: Path) -> None:
+def write_work(row: Row, folder: Path) -> Work:
     with ProcessPoolExecutor(1) as apart:  # A child's peak memory starts from its parent's, so this one stays small.
-        reply = apart.submit(write_prompts, folder, row.calls).result()
-    floor = row.calls * row.latency / row.slots if row.slots else 0
-    print(f"\n{row.models} x {row.calls:,} calls, " + (f"server's limit {floor:.1f} s" if floor else "instant server"))
-    timings = {}
-    with mock_provider(row, reply) as server:
-        for leg in row.legs:
-            legs = Legs(f"{server}/v1", [f"model{n}" for n in range(row.models)], peers, folder / f"out-{leg}")
-            warm_up = replace(legs, models=legs.models[:1], out=folder / f"warm-{leg}", limit=4)
-            time_processes(getattr(warm_up, leg)(), folder)
-            take_counts(server)
-            timings[leg] = timing = time_processes(getattr(legs, leg)(), folder)
-            counts = take_counts(server)
-            if counts["served"] != row.models * row.calls:
-                sys.exit(f"{leg} had {counts['served']} calls served, not {row.models * row.calls}.")
-            print(
-                f"  {leg:8}{timing.seconds:7.1f} s{timing.cpu_seconds:7.1f} s CPU{timing.megabytes:7.0f} MB"
-                f"{counts['refused'] / sum(counts.values()):7.1%} refused"
-                + (f"{timing.seconds / floor:7.2f} x the limit" if floor else ""),
-                flush=True,
-            )
-    for ours, peer in ((a, b) for a in OURS for b in PEERS if {a, b} <= timings.keys()):
-        speed, memory = timings[peer].seconds / timings[ours].seconds, timings[ours].megabytes / timings[peer].megabytes
+        if row.track == "text":
+            return apart.submit(write_prompts, folder, row.episodes).result()
+        return apart.submit(write_track, folder, row.track, row.episodes).result()
+
+
+def time_leg(leg: str, legs: Legs, server: str) -> tuple[Timing, float]:
+    """Its timing, and the share of its requests that were refused."""
+    take_counts(server)
+    timing = time_processes(getattr(legs, leg)(), legs.out.parent)
+    shutil.rmtree(legs.out)
+    counts, due = take_counts(server), len(legs.models) * legs.work.calls
+    if not legs.limit and counts["served"] != due:
+        sys.exit(f"{leg} had {counts['served']} calls served, not {due}.")
+    return timing, counts["refused"] / sum(counts.values())
+
+
+def time_row(row: Row, legs: Legs, server: str, rounds: int) -> None:
+    for leg in row.legs:
+        time_leg(leg, replace(legs, models=legs.models[:1], limit=4), server)
+    results = [[time_leg(leg, legs, server) for leg in row.legs] for _ in range(rounds)]
+    medians = {}
+    for leg, taken in zip(row.legs, zip(*results, strict=True), strict=True):
+        timings, refused = zip(*taken, strict=True)
+        medians[leg] = timing = Timing(*map(median, zip(*map(astuple, timings), strict=True)))
+        print(
+            f"  {leg:8}{timing.seconds:7.1f} s{timing.cpu_seconds:7.1f} s CPU{timing.megabytes:7.0f} MB"
+            + (f"{median(refused):7.1%} refused{timing.seconds / row.floor:7.2f} x the limit" if row.floor else "")
+            + f"   rounds: {', '.join(f'{each.seconds:.1f}' for each in timings)}"
+        )
+    for ours, peer in ((a, b) for a in OURS for b in PEERS if {a, b} <= medians.keys()):
+        speed, memory = medians[peer].seconds / medians[ours].seconds, medians[ours].megabytes / medians[peer].megabytes
         print(f"  {ours} is {speed:.1f} x as fast as {peer}, in {memory:.2f} x the memory")
 
 
+def kill_a_run(legs: Legs, server: str) -> None:
+    with start(legs.litellm()[0], legs.out.parent) as run:
+        while run.poll() is None and not take_counts(server)["served"]:
+            time.sleep(0.2)
+        workers = len(members({run.pid})) - 1
+        run.kill()
+    if workers < 1:
+        sys.exit("The run had no worker to leave. It needs two cores and 500 calls for one.")
+    time.sleep(2)
+    left = len(members({run.pid}))
+    print(f"  Workers before kill -9: {workers}. Left after 2 s: {left}.")
+    if left:
+        sys.exit(1)
+
+
+def run_row(name: str, row: Row, peers: Path, rounds: int, folder: Path) -> None:
+    work = write_work(row, folder)
+    limit = f", for which the server's limit is {row.floor:.1f} s" if row.floor else ""
+    print(f"\n{name}: {row.models} x {row.episodes:,} episodes, {row.models * work.calls:,} calls{limit}")
+    with mock_provider(work.server_flag, f"--latency={row.latency}", f"--slots={row.slots}") as server:
+        legs = Legs(f"{server}/v1", [f"model{n}" for n in range(row.models)], work, peers, folder / "out")
+        if name == "killed":
+            kill_a_run(legs, server)
+        else:
+            time_row(row, legs, server, rounds)
+
+
 def main() -> None:
+    rows = ROWS | SLOW_ROWS
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--peers", type=Path, help="the peers' virtual environment; without it only ClerkBench runs")
-    parser.add_argument("--row", action="append", choices=ROWS, help="repeatable; default: all")
+    parser.add_argument("--row", action="append", choices=rows, help=f"repeatable; default: {', '.join(ROWS)}")
     parser.add_argument("--leg", action="append", choices=OURS + PEERS, help="repeatable; default: all of the row's")
-    parser.add_argument("--calls", type=int, help="per model, in place of the row's")
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--episodes", type=int, help="per model, in place of the row's")
     options = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
+    chosen = [leg for leg in options.leg or OURS + PEERS if options.peers or leg in OURS]
     for name in options.row or ROWS:
-        legs = tuple(leg for leg in options.leg or ROWS[name].legs if options.peers or leg in OURS)
-        row = replace(ROWS[name], legs=legs, calls=options.calls or ROWS[name].calls)
-        with tempfile.TemporaryDirectory() as folder:
-            run_row(row, (options.peers or Path()).resolve(), Path(folder))
+        legs = tuple(leg for leg in rows[name].legs if leg in chosen)
+        row = replace(rows[name], legs=legs, episodes=options.episodes or rows[name].episodes)
+        if legs:
+            with tempfile.TemporaryDirectory() as folder:
+                run_row(name, row, (options.peers or Path()).resolve(), options.rounds, Path(folder))
 
 
 if __name__ == "__main__":

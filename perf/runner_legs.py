@@ -5,11 +5,12 @@ import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import clerkbench
-from clerkbench.dataset.writing import write_dataset
+from processes import Command
 
 PROMPT_BYTES = 4096
-HAND_TUNED_CONCURRENCY = 32  # What the limited server takes. ClerkBench and Inspect are told nothing.
+HAND_TUNED_CONCURRENCY = 32  # What the limited server takes. ClerkBench is told nothing.
+# Inspect's own switches for speed: no screen, no live log or control server, and no images or raw calls in its log.
+INSPECT_TUNING = "--display none --no-log-realtime --ctl-server false --no-log-images --no-log-model-api --max-tasks 8"
 
 INSPECT_TASK = """
 from inspect_ai import Task, task
@@ -32,11 +33,38 @@ generation_kwargs: {until: []}
 metric_list: [{metric: exact_match, aggregation: mean, higher_is_better: true}]
 """
 
-Command = list[str | Path]
+
+@dataclass(frozen=True)
+class Work:
+    """What is written in a folder for all harnesses to run."""
+
+    calls: int  # For each model.
+    server_flag: str  # It tells the mock what to reply.
+    inspect_tasks: list[str]
 
 
-def write_prompts(folder: Path, count: int) -> str:
-    """Distinct invoices, padded to one size, in each harness's format. Returns a reply for the server to give."""
+def write_track(folder: Path, track: str, limit: int) -> Work:
+    """The track's test episodes. The server gives the right answers, and plays the reference conversations."""
+    from mock_provider import episode_key
+
+    import clerkbench
+    from clerkbench.dataset.writing import write_dataset
+    from clerkbench.episodes.conversation import reference_turns
+
+    episodes = clerkbench.load(track=track, limit=limit)
+    write_dataset(folder / "dataset", "perf", "generated", [("test", episode) for episode in episodes], track)
+    script = {episode_key(clerkbench.render(episode)): reference_turns(episode) for episode in episodes}
+    (folder / "script.json").write_text(json.dumps(script))
+    tasks = sorted({f"clerkbench/{episode.task}" for episode in episodes})
+    tasks += ["-T", f"dataset={folder / 'dataset'}"]
+    return Work(sum(map(len, script.values())), f"--script={folder / 'script.json'}", tasks)
+
+
+def write_prompts(folder: Path, count: int) -> Work:
+    """Distinct invoices, padded to one size, in each harness's format. The server gives the first one's answer."""
+    import clerkbench
+    from clerkbench.dataset.writing import write_dataset
+
     episodes = []
     for key in range(count):
         episode = clerkbench.generate("invoice_extraction", "easy", key)
@@ -48,7 +76,7 @@ def write_prompts(folder: Path, count: int) -> str:
     (folder / "clerk_task.py").write_text(INSPECT_TASK)
     (folder / "tasks").mkdir()
     (folder / "tasks" / "clerk.yaml").write_text(LM_EVAL_TASK)
-    return episodes[0].answer
+    return Work(count, f"--reply={episodes[0].answer}", ["clerk_task.py"])
 
 
 @dataclass(frozen=True)
@@ -57,6 +85,7 @@ class Legs:
 
     url: str
     models: list[str]
+    work: Work
     peers: Path
     out: Path
     limit: int | None = None
@@ -65,6 +94,7 @@ class Legs:
         return self._ours("direct")
 
     def litellm(self) -> list[Command]:
+        """litellm's own code for OpenAI makes each request and reads each response."""
         return self._ours("openai")
 
     def _ours(self, route: str) -> list[Command]:
@@ -73,9 +103,13 @@ class Legs:
         return [[program, *models, "--api-base", self.url, "--dataset", "dataset", "--out", self.out, *self._limit]]
 
     def inspect(self) -> list[Command]:
+        """Scans and agents need ClerkBench's tasks, so there Inspect is the one that `make test` installs."""
+        tasks = self.work.inspect_tasks
+        scripts = self.peers / "bin" if tasks[0].endswith(".py") else Path(sys.executable).parent
         models = ",".join(f"openai-api/mock/{model}" for model in self.models)
-        settings = ["--model", models, "--model-base-url", self.url, "--display", "none", "--log-dir", self.out]
-        return [[self.peers / "bin" / "inspect", "eval", "clerk_task.py", *settings, *self._limit]]
+        settings = ["--model", models, "--model-base-url", self.url, "--log-dir", self.out, *INSPECT_TUNING.split()]
+        settings += ["--max-connections", str(HAND_TUNED_CONCURRENCY)]
+        return [[scripts / "inspect", "eval", *tasks, *settings, *self._limit]]
 
     def lm_eval(self) -> list[Command]:
         server = f"base_url={self.url}/chat/completions,num_concurrent={HAND_TUNED_CONCURRENCY},max_retries=10"

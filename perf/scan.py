@@ -3,7 +3,7 @@
     git clone . ../v0.1.0 && git -C ../v0.1.0 checkout d42a9e5
     python perf/scan.py --earlier ../v0.1.0
 
-Needs the `scan` extra, and Linux or macOS.
+Needs the `scan` extra, and Linux.
 """
 
 import argparse
@@ -14,7 +14,9 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from runner import Row, mock_provider, take_counts, time_processes
+from processes import time_processes
+
+from runner import mock_provider, take_counts
 
 LOAD = "import sys; sys.path.insert(0, {!r}); import clerkbench; assert len(clerkbench.load()) == 2400"
 
@@ -53,7 +55,7 @@ def write_copies(folder: Path, times: int) -> int:
 
 def memory(folder: Path, apart: ProcessPoolExecutor) -> None:
     peaks = []
-    with mock_provider(Row(1, 0, ()), "{}") as server:
+    with mock_provider() as server:
         for times in (1, 10):
             episodes = apart.submit(write_copies, folder / f"data{times}", times).result()
             command = [str(Path(sys.executable).with_name("run-benchmark")), "--model", "direct/mock"]
