@@ -29,6 +29,7 @@ from clerkbench.episodes.baselines import BASELINES
 from clerkbench.journal.records import Entry, Reply, Run
 from clerkbench.journal.writing import JournalWriter
 
+HERE = Path(__file__).resolve().parents[1]
 WORKING = "I go through the documents line by line and check each figure against the rules before answering. "
 
 
@@ -95,7 +96,7 @@ def with_slips(value: Any, rng: Random) -> Any:
     return value + 1 if type(value) in (int, float) and rng.random() < 0.2 else value
 
 
-def regrade(out: Path, checkout: Path = Path(__file__).resolve().parents[1]) -> Cost:
+def regrade(out: Path, checkout: Path = HERE) -> Cost:
     """From the replies alone, as after a change to a grader: what earlier boards have cached is deleted."""
     shutil.rmtree(out / "boards", ignore_errors=True)
     compileall.compile_dir(checkout / "benchmark", quiet=1)

@@ -57,7 +57,8 @@ def same_value(kind: ValueKind, expected: object, given: object, locale: str) ->
         return is_absent(given)
     if kind == "amount" and isinstance(expected, str):
         expected = Decimal(expected)
-    if type(given) is type(expected) and given == expected:
+    alike = type(given) is type(expected) or (type(given) is int and type(expected) is Decimal)
+    if alike and given == expected:
         return True
     if matches := _LOOSER_MATCHES.get(kind):
         return matches(expected, given, locale)
