@@ -11,6 +11,7 @@ from openai.types.chat import ChatCompletionMessage
 
 import clerkbench
 from clerkbench import Episode, Grade, InputError, grade, reference, render, tools
+from clerkbench.core.messages import Request
 from clerkbench.core.task import AgentTask, Move, Record, Solution, Toolbox, ToolError
 from clerkbench.episodes.conversation import next_request, scripted_turns
 from clerkbench.episodes.grade import grade_stored, grader_version
@@ -89,7 +90,7 @@ def test_a_one_call_reference_is_the_prompt_and_the_answer(task):
     episode = clerkbench.load(task, limit=1)[0]
     assert reference(episode) == [*render(episode), said(episode.answer)]
     assert grade(episode, reference(episode)).passed
-    assert next_request(episode) == (render(episode), tools(episode)) == (render(episode), [])
+    assert next_request(episode) == Request(render(episode), tools(episode)) == Request(render(episode), [])
     assert next_request(episode, reference(episode)) is None
 
 
@@ -118,7 +119,7 @@ def test_an_agent_reference_holds_its_tool_results_and_scores_one():
     assert whole[:2] == render(TOY)
     assert [message["content"] for message in whole[2:]] == [None, '{"due": 7}', None, '"paid"', DONE]
     assert grade(TOY, whole) == Grade(1, {}, (), bare=True, figures={"paid": 7, "calls": 2})
-    assert next_request(TOY, whole[:3]) == (whole[:4], tools(TOY))
+    assert next_request(TOY, whole[:3]) == Request(whole[:4], tools(TOY))
     assert next_request(TOY, whole) is None
 
 
