@@ -11,6 +11,7 @@ from clerkbench.leaderboards.report.charts import Row, TaskScores
 from clerkbench.leaderboards.tables import CUT_OFF_LIMIT
 from clerkbench.leaderboards.text import percent, score_text
 
+MOST_NAMES = 5
 LARGE_GAP = 0.1  # A tie that leaves room for more than this says only that there are too few episodes.
 NO_TWINS = "To see what reading the pages costs a model, run it again with --twins, which adds the same cases as text."
 
@@ -139,8 +140,10 @@ def _weakest(model: str, tasks: TaskScores, wording: _Wording) -> str:
     figure = wording.figure(lowest.mean)
     if len(worst) == len(results):
         return f"{model} does the same on every task ({figure})."
+    if len(worst) > 3:
+        return f"{model} is at its lowest, {figure}, on {len(worst)} of the {len(results)} tasks."
     if len(worst) > 1:
-        return f"{model} does worst on {_joined(worst, 'and', 3)} ({figure} on each)."
+        return f"{model} does worst on {_joined(worst, 'and')} ({figure} on each)."
     rivals = sum(result.low <= lowest.high for task, result in results.items() if task != worst[0])
     others = "any other task" if rivals == len(results) - 1 else count(rivals, "other task")
     doubt = f"though {others} may be as weak" if rivals else "clearly below every other task"
@@ -150,7 +153,7 @@ def _weakest(model: str, tasks: TaskScores, wording: _Wording) -> str:
 def _at_work(row: Row) -> Iterator[str]:
     yield f"{row['model']} makes {row['calls_per_episode']:,.1f} tool calls an episode."
     if (idle := row["idle_questions_per_episode"]) is not None:
-        yield f"In an interview it asks {idle:,.1f} questions that could change nothing."
+        yield f"In an interview it asks {idle:,.2f} questions that could change nothing."
     if (paid := row["wrongly_paid_per_episode"]) is not None:
         yield f"At the desk it wrongly pays €{paid:,.2f} an episode."
 
@@ -167,7 +170,7 @@ def _cut_off(models: list[Row]) -> Iterator[str]:
         yield f"Some replies hit a limit of tokens, and so scored 0: {_joined(cut, 'and')}."
 
 
-def _joined(names: list[str], word: str, most: int = 5) -> str:
-    if len(names) > most:
-        names = [*names[: most - 1], f"{len(names) - most + 1} others"]
+def _joined(names: list[str], word: str) -> str:
+    if len(names) > MOST_NAMES:
+        names = [*names[: MOST_NAMES - 1], f"{len(names) - MOST_NAMES + 1} others"]
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else names[0]

@@ -21,6 +21,7 @@ MOST_PUBLISHED_BYTES = 1_500_000  # Published folders ship with ClerkBench.
 HELD_EPISODES = 100
 HELD_FOR_BASELINES = 24
 HELD_REPLIES = 800  # Each is read and graded again.
+AGENT_WEIGHT = 5  # An agent's reply must be played again, so the page holds as many times fewer.
 LISTED_EPISODES = 5000
 LISTED_REPLIES = 100_000
 MOST_MISFITS = 8  # Episodes passed over as too large, before the page counts as full.
@@ -37,7 +38,8 @@ def sample(board: Board) -> Sample:
     scorecards = board.own
     width = sum(card.entry.repeats for card in scorecards)
     models = [card for card in scorecards if card.kind == "model"]
-    wanted = min(HELD_EPISODES if models else HELD_FOR_BASELINES, max(HELD_REPLIES // width, 1))
+    wanted = min(HELD_EPISODES if models else HELD_FOR_BASELINES, HELD_REPLIES // width)
+    wanted = max(wanted // AGENT_WEIGHT if board.scope.has_agents else wanted, 1)
     order = _by_interest(board, models or scorecards, min(LISTED_EPISODES, max(LISTED_REPLIES // width, wanted)))
     index = encoded(results(board, order) | {"command": _show_options(board)})
 
@@ -64,9 +66,8 @@ def _fill(side_by_side: SideBySide, episodes: Sequence[Episode], room: int) -> t
     for episode in episodes:
         view, its_texts = side_by_side.view(episode)
         item = encoded(view)
-        new = {
-            number: b'"%d":%b' % (number, encoded(text)) for number, text in its_texts.items() if number not in texts
-        }
+        unseen = (number for number in its_texts if number not in texts)
+        new = {number: b'"%d":%b' % (number, encoded(printable(its_texts[number]))) for number in unseen}
         size = len(item) + sum(map(len, new.values()))
         if size <= room:
             held[episode.id], room = item, room - size

@@ -40,7 +40,7 @@ class SideBySide:
                     self._refs[slot.episode_id].append((card, ref))
 
     def view(self, episode: Episode) -> tuple[dict[str, Any], dict[int, str]]:
-        """The episode, and the texts that it points at."""
+        """The episode, and the texts that it points at, which are not yet printable."""
         self._used = {}
         view: dict[str, Any] = {
             "id": printable(episode.id),
@@ -77,7 +77,7 @@ class SideBySide:
         return [(speaker, self._text(text, REPLY_CHARACTERS)) for speaker, text in steps]
 
     def _text(self, text: str, limit: int) -> int:
-        text = printable(clipped(text, limit))
+        text = clipped(text, limit)
         number = self._numbers.setdefault(text, len(self._numbers))
         self._used[number] = text
         return number

@@ -18,7 +18,8 @@ function listRow(board, episode) {
   const signs = board.entries.map((entry) => {
     const verdicts = entry.verdicts(episode);
     const className = verdictClass(verdicts);
-    return element("span", SIGNS[className], { className, title: `${entry.name}: ${verdicts.map(verdictText).join("; ")}` });
+    const score = className === "failed" && element("small", verdicts.map((verdict) => verdict.score ?? "–").join(" "));
+    return element("span", [SIGNS[className], score], { className, title: `${entry.name}: ${verdicts.map(verdictText).join("; ")}` });
   });
   const name = [episode.name, !episode.view && element("span", "grades only", "chip")];
   const row = element("a", [element("span", name), element("span", signs, "signs")], { href: addressWith({ section: "episodes", episode: episode.id }) });
