@@ -75,7 +75,7 @@ class CostChart(NamedTuple):
 def cost_chart(rows: list[Row], metric: str) -> CostChart:
     """Dollars for 1,000 episodes, so that entries with different repeats compare, on a logarithmic axis."""
     scored = [row for row in rows if row["score"] is not None and not row["model_id"].startswith("baseline/")]
-    points = [
+    points: list[Row] = [
         row | {"price": row["cost_per_1000"], "y": Result(row[metric], row[f"{metric}_low"], row[f"{metric}_high"])}
         for row in scored
         if row["cost_per_1000"]
