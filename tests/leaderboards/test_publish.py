@@ -10,7 +10,10 @@ from huggingface_hub import parse_eval_result_entries
 
 import clerkbench
 from clerkbench.dataset.selection import Selection
+from clerkbench.episodes.conversation import reference_turns
+from clerkbench.journal.reading import read_runs
 from clerkbench.leaderboards import reference_rows
+from clerkbench.leaderboards.names import made_elsewhere
 from fake_provider import Error, FakeProvider, Say
 
 EASY = Selection(difficulties=("easy",), limit=8)
@@ -189,3 +192,51 @@ def test_the_every_eval_ever_record_matches_the_board(cli, bench):
     assert (overall["score_details"]["score"], interval["lower"]) == (row["score"], row["score_low"])
     assert overall["generation_config"]["generation_args"] == {"max_tokens": 400}
     assert "gpu.example" not in path.read_text()
+
+
+def test_what_a_server_said_of_itself_in_a_batch_file_is_not_published(cli, bench, tmp_path, episodes):
+    def row(episode):
+        choice = {"message": {"role": "assistant", "content": episode.answer}, "finish_reason": "stop"}
+        body = {"model": "/home/ann/weights", "choices": [choice], "usage": {"prompt_tokens": 9, "tenant": "HUSH"}}
+        return json.dumps({"custom_id": episode.id, "response": {"status_code": 200, "body": body}})
+
+    (tmp_path / "output.jsonl").write_text("\n".join(map(row, episodes)))
+    for name in ("mine", "/home/ann/step-9"):
+        assert cli("grade", "output.jsonl", "--name", name, "--dataset", bench.dataset.source).status == 0
+    assert cli("leaderboard", "--publish", "shared").status == 0
+    everything = text_under(tmp_path / "shared")
+    assert "/home/ann" not in everything
+    assert "HUSH" not in everything
+    entries = read_runs(tmp_path / "shared")[0].entries
+    assert {entry.name: made_elsewhere(entry) for entry in entries} == {"mine": True, "step-9": True}
+
+
+def test_signed_reasoning_is_not_published_with_a_conversation(cli, tmp_path):
+    (episode,) = clerkbench.load(task="scheme_interview", limit=1)
+    messages = reference_turns(episode)
+    for call in messages[0]["tool_calls"]:
+        call |= {"id": "call_1__thought__HUSH", "extra_content": {"google": {"thought_signature": "HUSH"}}}
+    messages[-1]["content"] = [{"type": "thinking", "signature": "HUSH"}, {"type": "text", "text": episode.answer}]
+    (tmp_path / "replies.jsonl").write_text(json.dumps({"id": episode.id, "reply": messages}))
+    cli("grade", "replies.jsonl", "--name", "mine", "--track", "agent")
+    assert cli("leaderboard", "--task", "scheme_interview", "--limit", "1", "--publish", "shared").status == 0
+    assert "HUSH" in text_under(tmp_path / "results" / "runs")
+    assert "HUSH" not in text_under(tmp_path / "shared")
+    assert pd.read_csv(tmp_path / "shared" / "leaderboard.csv").set_index("model")["score"]["mine"] == 1
+
+
+def test_a_reply_with_no_fair_try_has_no_published_score_either(cli, bench, tmp_path):
+    error = "This model's maximum context length is 4096 tokens. You requested 8000 output tokens."
+    bench.record("m", lambda *_: {"ending": "context_exceeded", "text": "", "error": error})
+    cli("leaderboard", "--publish", "shared")
+    for folder in (bench.out, tmp_path / "shared"):
+        row = pd.read_csv(folder / "leaderboard.csv").iloc[0]
+        assert pd.isna(row["score"])
+        assert "leaves them no room" in row["note"]
+
+
+def test_a_published_part_does_not_blame_a_server_that_the_rest_has_cleared(cli, bench, tmp_path):
+    bench.record("m", lambda episode, *_: episode.difficulty == "easy" or {"text": "", "reasoning": episode.answer})
+    cli("leaderboard", "--difficulty", "medium", "--publish", "shared")
+    for folder in (bench.out, tmp_path / "shared"):
+        assert pd.read_csv(folder / "leaderboard.csv")["score"].tolist() == [0]

@@ -43,6 +43,11 @@ class Journal:
     def published(self) -> bool:
         return bool(self.files) and all(file.path.name.startswith(PUBLISHED_JOURNAL) for file in self.files)
 
+    @property
+    def judged(self) -> bool:
+        """Whether publishing has withdrawn every spoilt reply. It then lacks the evidence to judge the rest again."""
+        return self.published and all(file.run.format > 1 for file in self.files)
+
     def entries(self, selection: Selection | None = None) -> list[Entry]:
         """Every measurement, oldest first, with the repeats that were asked of it on this selection.
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from clerkbench.dataset.shots import Shots
 from clerkbench.journal.reading import Slot
-from clerkbench.journal.records import Entry, Try
+from clerkbench.journal.records import Entry, Reply, Try
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.text import clipped, one_line
@@ -29,15 +29,27 @@ class FairTryCheck:
                 self._causes.add(stored.spoilt)
             yield stored
 
-    def verdict(self) -> tuple[set[Slot], list[str]]:
-        """The spoilt tries that no run has withdrawn, and the notes for the board."""
+    def verdict(self) -> tuple[dict[Slot, str], list[str]]:
+        """The spoilt tries that no run has withdrawn, each with its cause, and the notes for the board."""
         notes = [*self._other_models(), *notes_on_old_requests(self._entry)]
-        spoilt: set[Slot] = set()
-        for fault in stored_faults(self._watcher, self._journal, self._entry, self._scope.positions):
-            if slots := {Slot(o.episode_id, o.repeat) for o in fault.spoilt if o.episode_id in self._scope.positions}:
-                spoilt |= slots
+        episode_ids = self._scope.positions
+        faults = [] if self._journal.judged else stored_faults(self._watcher, self._journal, self._entry, episode_ids)
+        spoilt: dict[Slot, str] = {}
+        for fault in faults:
+            if slots := {Slot(o.episode_id, o.repeat) for o in fault.spoilt if o.episode_id in episode_ids}:
+                spoilt = dict.fromkeys(slots, fault.message) | spoilt
                 self._causes.add(fault.message)
         return spoilt, [*map(one_line, sorted(self._causes)), *notes]
+
+    def judged_turns(self, tries: Iterable[Try]) -> Iterator[Reply]:
+        """The turns of these tries. A spoilt try ends in a withdrawal, as if a run had found it out."""
+        seen = list(self.watching(tries))
+        spoilt, _ = self.verdict()
+        for stored in seen:
+            *earlier, last = stored.turns
+            yield from earlier
+            cause = spoilt.get(Slot(stored.episode_id, stored.repeat))
+            yield last.model_copy(update={"ending": "provider_error", "spoilt": cause}) if cause else last
 
     def _other_models(self) -> Iterator[str]:
         served = self._watcher.served_models()

@@ -1,18 +1,19 @@
 """A copy of a board that can be shared: its own replies, and nothing about the machines that made them."""
 
+from collections.abc import Iterator, Mapping
 from hashlib import sha256
-from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from clerkbench.core.errors import InputError
 from clerkbench.dataset.loading import Dataset
 from clerkbench.journal.reading import journal_files, runs_folder
-from clerkbench.journal.records import Run
+from clerkbench.journal.records import Entry, Reply, Run
 from clerkbench.journal.standing import PUBLISHED_JOURNAL, Journal
 from clerkbench.journal.writing import JournalWriter
 from clerkbench.leaderboards.board import Board, make_board
 from clerkbench.leaderboards.build import OCCASIONAL_FILES, board_files
+from clerkbench.leaderboards.fair_try import FairTryCheck
 from clerkbench.leaderboards.files import write_files, writing_to
 from clerkbench.leaderboards.redaction import Redactor
 from clerkbench.leaderboards.scope import scope_of_latest_run
@@ -91,8 +92,16 @@ def _write_journal(board: Board, out: Path) -> Path:
         entries=list(shared.values()),
     )
     with JournalWriter(out, run) as writer:
-        twins = ((found.scans.name, found.tries()) for found in board.twin_replies)
-        for name, replies in chain(board.journal.replies(entries, set(board.scope.positions)), twins):
-            for turn in (turn for reply in replies for turn in reply.turns):
-                writer.append(redactor.reply(turn, shared[name]))
+        for name, turn in _turns(board, entries):
+            writer.append(redactor.reply(turn, shared[name]))
     return writer.path
+
+
+def _turns(board: Board, entries: Mapping[str, Entry]) -> Iterator[tuple[str, Reply]]:
+    """Each with its entry's name: those on the board's episodes, and then those on their text twins."""
+    for name, tries in board.journal.replies(entries, set(board.scope.positions)):
+        for turn in FairTryCheck(board.journal, entries[name], board.scope).judged_turns(tries):
+            yield name, turn
+    for twins in board.twin_replies:
+        for turn in FairTryCheck(twins.journal, twins.entry, twins.scope).judged_turns(twins.tries()):
+            yield twins.scans.name, turn

@@ -3,12 +3,14 @@
 import json
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
-from clerkbench.journal.keys import key_without_request, short_digest
+from clerkbench.core.messages import FunctionCall, Message, ToolCall, text_of
+from clerkbench.journal.keys import key_without_request, made_elsewhere_id, short_digest
 from clerkbench.journal.records import Entry, Reply
 from clerkbench.journal.standing import Journal
+from clerkbench.leaderboards.names import made_elsewhere
 from clerkbench.leaderboards.scorecards import Scorecard
 
 WITHHELD = "(withheld)"
@@ -56,7 +58,9 @@ class Redactor:
             public["params"] = self._parameters(entry.params)
             if entry.endpoint or any(value != getattr(entry, field) for field, value in public.items()):
                 # An id hashes what was withheld, and would confirm a guess at it.
-                public |= {"id": short_digest(number, public, scorecard.replies["replied_at"].min()), "measurement": ""}
+                new_id = short_digest(number, public, scorecard.replies["replied_at"].min())
+                origin = f"{made_elsewhere_id(public['name'])}-" if made_elsewhere(entry) else ""
+                public |= {"id": origin + new_id, "measurement": ""}
             shared.append(entry.model_copy(update=public | {"endpoint": None, "prompts_folder": None}))
         return shared
 
@@ -65,8 +69,8 @@ class Redactor:
         public: dict[str, Any] = {"error": None, "batch_row": None}
         public["text"] = "" if reply.ending == "provider_error" else self._without_hosts(reply.text)
         public["reasoning"] = reply.reasoning and self._without_hosts(reply.reasoning)
-        public["message"] = reply.message and self._message(reply.message)
-        if shared.id != reply.entry:
+        public["message"] = reply.message and self._message(cast(Message, reply.message), reply.turn)
+        if shared.id != reply.entry or made_elsewhere(shared):
             key = key_without_request(shared.id, reply.episode_id, reply.repeat)
             public |= {"entry": shared.id, "key": key, "served_by": None, "usage": None}
             if reply.served_model:  # Numbered, so that the board still says if there were several.
@@ -74,9 +78,13 @@ class Redactor:
                 public["served_model"] = f"model {number}"
         return reply.model_copy(update=public)
 
-    def _message(self, message: dict[str, Any]) -> Any:
-        """What grading needs of it. The rest is the provider's, such as reasoning signed for one account."""
-        graded = {name: message[name] for name in ("role", "content", "tool_calls") if name in message}
+    def _message(self, message: Message, turn: int) -> Any:
+        """What grading needs of it. Reasoning signed for one account may lie anywhere else, even in a call's id."""
+        graded = Message(role=message["role"], content=text_of(message) or None)
+        for number, call in enumerate(message.get("tool_calls") or ()):
+            function = FunctionCall(name=call["function"]["name"], arguments=call["function"]["arguments"])
+            bare = ToolCall(id=f"call_{turn}_{number}", type="function", function=function)
+            graded.setdefault("tool_calls", []).append(bare)
         return json.loads(self._without_hosts(json.dumps(graded)))
 
     def _parameters(self, params: dict[str, Any], also_known: Sequence[str] = ()) -> dict[str, Any]:
