@@ -13,7 +13,7 @@ import clerkbench
 from clerkbench.episodes.conversation import reference_turns
 from clerkbench.providers.request_body import request_body
 from clerkbench.providers.tokens import request_tokens
-from clerkbench.runner.plan import Call, first_request
+from clerkbench.runner.calls import Call, first_request
 
 
 def main() -> None:

@@ -11,7 +11,7 @@ import pytest
 import clerkbench
 from clerkbench.dataset.loading import open_dataset
 from clerkbench.dataset.parquet import canonical
-from clerkbench.runner.plan import first_request
+from clerkbench.runner.calls import first_request
 from fake_provider import FakeProvider
 
 FIXTURE = Path(__file__).parent / "fixtures" / "release-0.1.0"

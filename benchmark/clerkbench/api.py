@@ -1,39 +1,26 @@
 """`run`, `leaderboard`, `replies` and `compare`, as Python users call them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
-from importlib import import_module
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from clerkbench.core.errors import InputError
 from clerkbench.core.paths import expand_home
 from clerkbench.core.terminal import say
 from clerkbench.dataset.selection import Names
+from clerkbench.run_and_score import preview, run_and_score
 from clerkbench.runner.config import resolve_options
-from clerkbench.runner.consent import obstacles, with_consent
-from clerkbench.runner.estimate import CostEstimate, estimate, summary
-from clerkbench.runner.execute import EndedRun, announce, execute
+from clerkbench.runner.estimate import summary
 from clerkbench.runner.keywords import check_keywords, with_run_keywords
-from clerkbench.runner.options import RunOptions
-from clerkbench.runner.plan import make_plan
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from clerkbench.leaderboards.board import Board
     from clerkbench.leaderboards.compare import Comparison
     from clerkbench.leaderboards.filters import Filters
     from clerkbench.leaderboards.scope import Scope
 
 GivenModel = str | Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Result:
-    board: "Board"
-    account: str  # Of what this run's entries lack; empty if nothing.
-    outdated: list[str]  # The ids of those that got no reply, so that the board keeps an earlier measurement.
 
 
 @with_run_keywords
@@ -51,7 +38,7 @@ def run(models: GivenModel | Iterable[GivenModel] | None = None, **keywords: Any
         estimates = preview(options)
         say(summary(estimates))
         return pd.DataFrame(map(asdict, estimates))
-    result = measure(options)
+    result = run_and_score(options)
     if result.account:
         say(result.account)
     if result.board.decision:
@@ -67,69 +54,6 @@ def _blanked(leaderboard: "pd.DataFrame", outdated: list[str]) -> "pd.DataFrame"
     blanks |= {"coverage": 0.0, "first_reply": "", "last_reply": "", "note": "No score: no reply came."}
     rows = leaderboard["entry"].isin(outdated)
     return leaderboard.assign(**{column: leaderboard[column].mask(rows, blank) for column, blank in blanks.items()})
-
-
-def preview(options: RunOptions) -> list[CostEstimate]:
-    plan = make_plan(options)
-    announce(plan)
-    for obstacle in obstacles(plan):
-        say(obstacle)
-    return [estimate(planned) for planned in plan.entries]
-
-
-def _execute(options: RunOptions) -> EndedRun:
-    plan = make_plan(options)
-    if found := obstacles(plan):
-        raise InputError("\n".join(found))
-    if not options.until_decided:
-        # pandas is slow to import, so that happens while the last replies are awaited.
-        return execute(with_consent(plan), while_idle=lambda: import_module("clerkbench.leaderboards.build"))
-    from clerkbench.deciding import Contest
-
-    contest = Contest(with_consent(plan))
-    return execute(contest.first_stage(), next_stage=contest.next_stage)
-
-
-def measure(options: RunOptions) -> Result:
-    ended = _execute(options)
-    with ended.reporting():
-        from clerkbench.leaderboards.build import build_board
-        from clerkbench.leaderboards.scope import Scope, scope_of_latest_run
-
-        scope = Scope(ended.dataset, ended.selection, options.rank_by)
-        if options.until_decided and not ended.missing:
-            scope = scope_of_latest_run(ended.out, ended.dataset, options.rank_by)
-        board = build_board(ended.out, scope)
-
-    outdated = _outdated(ended, board)
-    lines = list(ended.missing.values())
-    lines += [f"{name} got no reply, so the board still shows its earlier measurement." for name in outdated.values()]
-    if lines:
-        lines.append("The run is incomplete. The same command makes the missing calls.")
-    if lines and options.until_decided:
-        return Result(board, "\n".join(lines), list(outdated))
-    if lines:
-        finished = [entry.name for entry in ended.entries if entry.may_change and entry.id not in ended.missing]
-        lines += [f"{name} is finished and has no --label, so it would be measured afresh." for name in finished]
-    if ended.shard:
-        say(f"This was shard {ended.shard}. An entry is scored once every shard's journal is in one folder.")
-    else:
-        lines += [
-            f"{entry.name} has all its replies, but some could not be graded. Its note on the board says why."
-            for entry in ended.entries
-            if entry.id in board.incomplete and entry.id not in ended.missing
-        ]
-    return Result(board, "\n".join(lines), list(outdated))
-
-
-def _outdated(ended: EndedRun, board: "Board") -> dict[str, str]:
-    """The names, by id, of the entries that got no reply, and for which the board has an earlier measurement."""
-    asked = {entry.id: entry.measurement for entry in ended.entries if entry.id in ended.missing}
-    return {
-        card.entry.id: card.name
-        for card in board.scorecards
-        if card.kind == "model" and card.entry.id in asked and card.entry.measurement != asked[card.entry.id]
-    }
 
 
 def leaderboard(out: str | Path = "results", *, model: Names = None, **filters: "Unpack[Filters]") -> "pd.DataFrame":

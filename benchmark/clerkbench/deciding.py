@@ -14,7 +14,8 @@ from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import Scorecard, score_entries
 from clerkbench.leaderboards.stopping import Look, StoppingRule
 from clerkbench.leaderboards.tables import ranked_values
-from clerkbench.runner.plan import EntryPlan, Plan
+from clerkbench.runner.calls import EntryPlan
+from clerkbench.runner.plan import Plan
 
 
 class Contest:

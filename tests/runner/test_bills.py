@@ -85,7 +85,7 @@ def test_a_scheduled_price_applies_from_its_day(bench, hosted, monkeypatch):
     ],
 )
 def test_a_remote_endpoint_needs_a_yes_wherever_its_key_is(bench, given, monkeypatch):
-    monkeypatch.setattr("clerkbench.api.execute", lambda *_, **__: pytest.fail("The run began."))
+    monkeypatch.setattr("clerkbench.run_and_score.execute", lambda *_, **__: pytest.fail("The run began."))
     with pytest.raises(InputError, match="No price is known for direct/fake"):
         bench.run(**{"api_base": "https://llm.invalid/v1"} | given)
 

@@ -17,7 +17,7 @@ import clerkbench
 from clerkbench.dataset.loading import Dataset
 from clerkbench.dataset.writing import write_dataset
 from clerkbench.episodes.conversation import Replay, call_limit, reference_turns
-from clerkbench.runner.plan import Call
+from clerkbench.runner.calls import Call
 from clerkbench.tasks import AGENT_TASK_NAMES
 from fake_provider import ALL_ROUTES, DROP, Error, Say, ToolCall, model_on, replaying
 

@@ -17,7 +17,7 @@ def run(**flags: Any) -> None:
     gc.set_threshold(100_000, 20)  # By default the collector walks litellm's and pandas' objects over and over.
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Slurm and Kubernetes stop a job with it.
 
-    from clerkbench.api import measure, preview
+    from clerkbench.run_and_score import preview, run_and_score
     from clerkbench.runner.config import resolve_options
     from clerkbench.runner.estimate import summary
     from clerkbench.runner.execute import UnfinishedError
@@ -28,7 +28,7 @@ def run(**flags: Any) -> None:
         echo(summary(preview(options)))
         return
     try:
-        result = measure(options)
+        result = run_and_score(options)
     except UnfinishedError as error:
         echo(f"error: {error}", err=True)
         raise Exit(3) from None

@@ -13,7 +13,7 @@ from clerkbench.episodes.conversation import call_limit, reference
 from clerkbench.providers.model import Model
 from clerkbench.providers.prices import token_cap
 from clerkbench.providers.tokens import message_tokens, request_tokens, total
-from clerkbench.runner.plan import Call, EntryPlan
+from clerkbench.runner.calls import Call, EntryPlan
 
 WORKING_TOKENS, REASONING_TOKENS = 2_000, 16_000  # What the high end allows for, on top of what a reply must say.
 

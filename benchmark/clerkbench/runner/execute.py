@@ -17,8 +17,9 @@ from clerkbench.journal.standing import Journal
 from clerkbench.journal.writing import JournalError, JournalWriter, mark_reported
 from clerkbench.providers.model import Model
 from clerkbench.runner.budget import Budget
+from clerkbench.runner.calls import EntryPlan
 from clerkbench.runner.live import run_live
-from clerkbench.runner.plan import EntryPlan, Plan, replan
+from clerkbench.runner.plan import Plan, replan
 from clerkbench.runner.scheduler import Scheduler
 
 RESUME = "Every reply so far is stored. Run the same command again to finish."

@@ -25,8 +25,8 @@ from clerkbench.providers.model import PLACEHOLDER_KEY
 from clerkbench.providers.tokens import request_tokens
 from clerkbench.providers.transport import Transport
 from clerkbench.runner.budget import Budget, Meter, OverBudgetError, Reservation
+from clerkbench.runner.calls import Call, EntryPlan
 from clerkbench.runner.pacing import Pacer, Ticket, backoff
-from clerkbench.runner.plan import Call, EntryPlan
 from clerkbench.runner.tally import Tally
 
 MAX_FAILURES = 10  # Of one call. Being throttled is not the call's fault, and does not count.

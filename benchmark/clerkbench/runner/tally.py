@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clerkbench.episodes.conversation import reference_turns
 from clerkbench.journal.reading import Slot
-from clerkbench.runner.plan import Call
+from clerkbench.runner.calls import Call
 
 
 class Tally:

@@ -13,8 +13,8 @@ from clerkbench.journal.records import Batch, BatchClosed, BatchCreated, Record
 from clerkbench.providers.batches.service import BatchService, Status, understood
 from clerkbench.providers.errors import CallError
 from clerkbench.runner.budget import Reservation
+from clerkbench.runner.calls import Call
 from clerkbench.runner.pacing import backoff
-from clerkbench.runner.plan import Call
 
 ResultT = TypeVar("ResultT")
 

@@ -17,9 +17,10 @@ from clerkbench.providers.errors import CallError
 from clerkbench.providers.model import PLACEHOLDER_KEY, Model
 from clerkbench.providers.settings import ModelSettings
 from clerkbench.providers.transport import open_transport
+from clerkbench.runner.calls import Call
 from clerkbench.runner.consent import obstacles
 from clerkbench.runner.options import RunOptions
-from clerkbench.runner.plan import Call, make_plan
+from clerkbench.runner.plan import make_plan
 
 _NOWHERE = "http://unused.invalid/v1"  # A direct/ model must have an address, though nothing is sent.
 _REQUEST_START = re.compile(rb'\{"custom_id": ".*?", "(method|params)": ')

@@ -27,7 +27,7 @@ from clerkbench.providers.tokens import request_tokens
 from clerkbench.providers.transport import Transport
 from clerkbench.runner.batches.orders import PASSING, Order, Orders, patiently
 from clerkbench.runner.budget import Budget, Meter, OverBudgetError
-from clerkbench.runner.plan import Call, EntryPlan
+from clerkbench.runner.calls import Call, EntryPlan
 from clerkbench.runner.scheduler import Scheduler
 
 MOST_ROUNDS = 3  # The batches that one row may fail in.
