@@ -1,4 +1,4 @@
-"""The `direct/` transport: one POST to an OpenAI-style server."""
+"""The transport of `direct/`, and of other routes that need no translation: one POST to an OpenAI-style server."""
 
 import json
 import socket
@@ -27,7 +27,7 @@ class DirectTransport:
         params = dict(model.params)
         headers = {"Authorization": f"Bearer {model.api_key}"} | params.pop("extra_headers", {})
         extra_body = params.pop("extra_body", {})
-        self._fields = {"model": model.entry.model.removeprefix("direct/")} | params | extra_body
+        self._fields = {"model": model.entry.model.removeprefix(f"{model.route}/")} | params | extra_body
         # Not aiohttp's trust_env, which would also send the logins in ~/.netrc.
         near = is_loopback(base.host) or proxy_bypass(base.host or "")
         self._session = aiohttp.ClientSession(

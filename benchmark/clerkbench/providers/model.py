@@ -12,6 +12,16 @@ from clerkbench.providers.settings import ModelSettings
 
 PLACEHOLDER_KEY = "no-key"
 
+# On these routes litellm changes nothing in these parameters, so a call with no others goes the direct way.
+_OPENAI_STYLE_ROUTES = ("hosted_vllm", "lm_studio", "llamafile")
+_UNTRANSLATED = frozenset(
+    [
+        *("temperature", "top_p", "top_k", "min_p", "seed", "stop", "max_tokens", "max_completion_tokens"),
+        *("presence_penalty", "frequency_penalty", "repetition_penalty", "chat_template_kwargs"),
+        *("reasoning_effort", "extra_body", "extra_headers"),
+    ]
+)
+
 
 @dataclass(frozen=True)
 class Model:
@@ -33,6 +43,8 @@ class Model:
 
     @property
     def uses_litellm(self) -> bool:
+        if self.route in _OPENAI_STYLE_ROUTES:
+            return not self.params.keys() <= _UNTRANSLATED
         return self.route not in ("direct", "baseline")
 
     @property
