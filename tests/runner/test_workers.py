@@ -28,7 +28,7 @@ os.environ["OPENAI_API_KEY"] = "parent"
 os.register_at_fork(after_in_child=lambda: os.environ.update(OPENAI_API_KEY=str(os.getpid())))
 litellm.api_base, dataset, out = sys.argv[1:]
 board = clerkbench.run("gpt-4o-mini", dataset=dataset, out=out, concurrency=2, yes=True)
-print(board.query("kind == 'model'").score.item())
+print(board.query("kind == 'model'").score.item(), workers.forkable_cores())
 """
 
 
@@ -62,7 +62,8 @@ def test_a_workers_replies_and_failures_count_as_our_own_and_its_death_loses_not
 
     bench.script(script)
     with started(bench) as process:
-        assert float(process.communicate(timeout=120)[0]) == pytest.approx(23 / 24, abs=1e-3)
+        score, cores_for_grading = map(float, process.communicate(timeout=120)[0].split())
+    assert (score, cores_for_grading) == (pytest.approx(23 / 24, abs=1e-3), 2)
     assert len(by_worker) == 6
     assert bench.replies()[by_worker[1]].ending == "context_exceeded"
     assert len(bench.requests) == 24 + 3

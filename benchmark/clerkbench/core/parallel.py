@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 
 JOBS_PER_BATCH = 10
 MAX_WORKERS = 16  # One process writes the results, and keeps up with no more than these.
+CALLING_THREAD = "clerkbench-calls"  # Starts the names of the threads that call models. Between runs they sleep.
 
 _stop: Event  # In a worker: set once the parent wants no more results.
 _work: Callable[[int], object]  # In a fork: what it inherited to do, which need not be picklable.
@@ -54,9 +55,10 @@ def _pooled(work: Callable[[Job], Result], jobs: Iterator[Job]) -> Generator[Res
 def forkable_cores() -> int:
     """How many forked copies of this process could work at once.
 
-    1 where a fork is unsafe: off Linux, or beside other threads, as in a notebook or after a run's calls.
+    1 where a fork is unsafe: off Linux, or beside another thread that may be at work, as in a notebook.
     """
-    if sys.platform != "linux" or threading.active_count() > 1:
+    at_work = [thread for thread in threading.enumerate() if not thread.name.startswith(CALLING_THREAD)]
+    if sys.platform != "linux" or len(at_work) > 1:
         return 1
     return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
 

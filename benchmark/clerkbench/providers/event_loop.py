@@ -8,11 +8,13 @@ import atexit
 import os
 import sys
 from collections.abc import Callable, Coroutine
-from concurrent.futures import Future
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from threading import Thread
 from typing import Any, TypeVar
+
+from clerkbench.core.parallel import CALLING_THREAD
 
 ResultT = TypeVar("ResultT")
 
@@ -30,8 +32,13 @@ def _loop_of(process: int) -> asyncio.AbstractEventLoop:
             wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
     loop = asyncio.new_event_loop()
-    Thread(target=loop.run_forever, name="clerkbench", daemon=True).start()
+    loop.set_default_executor(ThreadPoolExecutor(thread_name_prefix=CALLING_THREAD))
+    Thread(target=loop.run_forever, name=CALLING_THREAD, daemon=True).start()
     return loop
+
+
+def has_started() -> bool:
+    return bool(_loop_of.cache_info().currsize)
 
 
 def submit(work: Coroutine[Any, Any, ResultT]) -> Future[ResultT]:
@@ -52,6 +59,6 @@ def before_exit(close: Callable[[], Coroutine[Any, Any, None]]) -> None:
 
     @atexit.register
     def _() -> None:
-        if _loop_of.cache_info().currsize:
+        if has_started():
             with suppress(TimeoutError):
                 submit(wind_down()).result(timeout=2)

@@ -10,8 +10,6 @@ import os
 import pickle
 import signal
 import socket
-import sys
-import threading
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
@@ -20,6 +18,7 @@ from itertools import count
 from typing import Any, Never
 
 from clerkbench.core.messages import Request, with_images
+from clerkbench.core.parallel import forkable_cores
 from clerkbench.providers import event_loop
 from clerkbench.providers.completion import Completion
 from clerkbench.providers.errors import CallError, as_call_error
@@ -129,9 +128,11 @@ class _Helped:
 @contextmanager
 def forked_workers(models: Sequence[Model], timeout: float, calls: int) -> Iterator[Workers]:
     workers = Workers()
+    # After an earlier run, a fork would share the connections that litellm keeps open.
+    spare_cores = 0 if event_loop.has_started() else forkable_cores() - 1
     try:
         with suppress(OSError):  # The machine allows no more processes.
-            for _ in range(min(calls // CALLS_PER_WORKER, MOST_WORKERS, _spare_cores())):
+            for _ in range(min(calls // CALLS_PER_WORKER, MOST_WORKERS, spare_cores)):
                 ours, theirs = socket.socketpair()
                 if (pid := os.fork()) == 0:
                     ours.close()
@@ -144,16 +145,6 @@ def forked_workers(models: Sequence[Model], timeout: float, calls: int) -> Itera
             with suppress(OSError):  # The user's program may have reaped it.
                 os.kill(worker.pid, signal.SIGKILL)
                 os.waitpid(worker.pid, 0)
-
-
-def _spare_cores() -> int:
-    """None where a fork is unsafe: off Linux, or beside other threads, as in a notebook or a program's second run.
-
-    pyarrow's own threads do no harm, since a worker reads no dataset.
-    """
-    if sys.platform != "linux" or threading.active_count() > 1:
-        return 0
-    return len(os.sched_getaffinity(0)) - 1
 
 
 def _work(connection: socket.socket, models: Sequence[Model], timeout: float) -> Never:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from contextlib import aclosing, suppress
 from functools import partial
 from threading import Event
-from typing import Never
 
 from tqdm import tqdm
 
@@ -88,16 +87,18 @@ def _first(error: Exception) -> Exception:
     return _first(error.exceptions[0]) if isinstance(error, ExceptionGroup) else error
 
 
-def _progress_bar(schedulers: list[Scheduler]) -> "tqdm[Never]":
+class _Bar(tqdm):  # type: ignore[type-arg]
+    monitor_interval = 0  # We redraw it ourselves. tqdm's thread for that would stay, and forbid grading in forks.
+
+
+def _progress_bar(schedulers: list[Scheduler]) -> _Bar:
     total = sum(scheduler.tally.expected for scheduler in schedulers)
     interval = 0.1 if sys.stderr.isatty() else 10  # A log file keeps every redraw.
     # A smoothed rate leaves out the redraws that brought no reply, and so flatters a slow model.
-    return tqdm(
-        total=total, unit="call", miniters=0, mininterval=interval, maxinterval=60, dynamic_ncols=True, smoothing=0
-    )
+    return _Bar(total=total, unit="call", miniters=0, mininterval=interval, dynamic_ncols=True, smoothing=0)
 
 
-def _show(bar: "tqdm[Never]", schedulers: list[Scheduler]) -> None:
+def _show(bar: _Bar, schedulers: list[Scheduler]) -> None:
     figures = {
         "in flight": sum(scheduler.pacer.in_flight for scheduler in schedulers),
         "retried": sum(scheduler.retries for scheduler in schedulers),
