@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property, partial
 from itertools import takewhile
 from typing import Any
 
 from clerkbench.core.episode import Episode
 from clerkbench.core.jsontext import to_json
 from clerkbench.core.messages import Message, Request, Tool, ToolCall
-from clerkbench.core.task import AgentTask, Move, ToolError
+from clerkbench.core.task import AgentTask, Move, Toolbox, ToolError
 from clerkbench.episodes.render import first_messages, render
 from clerkbench.episodes.stored import case_of, check_episode, solution_of
 from clerkbench.grading.loosejson import parse_strict
@@ -33,7 +34,7 @@ class Replay:
 
     def __init__(self, task: AgentTask[Any, Any], case: Any, solution: Any, conversation: Sequence[Message]) -> None:
         self.tools = task.tools(case)
-        self.toolbox = task.toolbox(case, solution)
+        self._make_toolbox = partial(task.toolbox, case, solution)
         self.max_calls = task.max_calls(case)
         self.calls = 0
         self.out_of_turns = False
@@ -48,6 +49,11 @@ class Replay:
         task = get_task(episode.task)
         assert isinstance(task, AgentTask)
         return cls(task, case_of(episode), solution_of(episode), conversation)
+
+    @cached_property
+    def toolbox(self) -> Toolbox:
+        """It may be slow to make, and the first request needs none."""
+        return self._make_toolbox()
 
     def next_request(self) -> Request | None:
         return None if self.ended else Request(list(self.messages), self.tools)

@@ -79,9 +79,10 @@ def _count(reported: dict[str, Any], paths: tuple[str, ...]) -> int | None:
 
 
 def _number(reported: dict[str, Any], path: str) -> float | None:
-    value: Any = reported
-    for name in path.split("."):
-        value = value.get(name) if isinstance(value, dict) else None
+    outer, _, inner = path.partition(".")
+    value = reported.get(outer)
+    if inner:
+        value = value.get(inner) if isinstance(value, dict) else None
     if type(value) in (int, float, str):
         with suppress(ValueError, OverflowError):
             return number if 0 <= (number := float(value)) < _LARGEST else None

@@ -14,6 +14,7 @@ from typing import Any
 
 import aiohttp
 
+from clerkbench.core.collector import long_lived_objects
 from clerkbench.core.errors import InputError
 from clerkbench.core.messages import Request
 from clerkbench.providers import event_loop
@@ -31,9 +32,10 @@ os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
 os.environ.setdefault("AIOHTTP_SO_KEEPALIVE", "true")  # Routers drop a silent connection within minutes.
 os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_LOCAL_MODEL_COST_MAP="True")
 
-import litellm
-from litellm.integrations.custom_logger import CustomLogger
-from litellm.litellm_core_utils.model_cost_table import model_cost_version
+with long_lived_objects():
+    import litellm
+    from litellm.integrations.custom_logger import CustomLogger
+    from litellm.litellm_core_utils.model_cost_table import model_cost_version
 
 litellm.suppress_debug_info = True
 logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)  # Its warnings quote requests, and so keys.

@@ -30,7 +30,8 @@ def obstacles(plan: Plan) -> list[str]:
 
 def with_consent(plan: Plan) -> Plan:
     """Ask for a yes if the estimate calls for one. The plan comes back with the yes, if one was given."""
-    if plan.options.yes or plan.options.max_cost is not None:
+    may_cost = any(planned.model.hosted or planned.model.pricing for planned in plan.entries)
+    if plan.options.yes or plan.options.max_cost is not None or not may_cost:
         return plan
     estimates = [estimate(planned) for planned in plan.entries]
     unpriced = [
