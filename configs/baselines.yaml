@@ -1,4 +1,4 @@
-# The three reference players on the whole test split. No key, no network.
+# The three reference players on the text track's whole test split. No key, no network.
 models:
   - baseline/oracle
   - baseline/naive

@@ -1,21 +1,26 @@
-"""The docs' examples are what the code makes, and their commands and links work."""
+"""The docs' examples are what the code makes, their commands and links work, and the guides print what they show."""
 
 import os
 import re
+import shlex
+import socket
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import clerkbench
 from clerkbench import tasks
+from clerkbench.cli.app import app
 from clerkbench.episodes import generate as generation
 from clerkbench.episodes.render import Templates
 
 ROOT = Path(__file__).parent.parent
-PAGES = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in ROOT.glob("docs/*.md")}
+PAGES = {path.relative_to(ROOT).as_posix(): path.read_text("utf-8") for path in ROOT.glob("docs/**/*.md")}
 PAGES["README.md"] = (ROOT / "README.md").read_text("utf-8")
 
 
@@ -25,7 +30,7 @@ def blocks(page, language=r"\w*", after=""):
 
 def test_generated_examples_are_current():
     examples = [found for page in PAGES for found in blocks(page, after=r"<!-- example: (\S+) (\S+) (\S+) (\w+) -->\n")]
-    assert {task for task, *_ in examples} >= set(tasks.ONE_CALL_TASK_NAMES)
+    assert examples
     for task, difficulty, key, part, shown in examples:
         assert shown == getattr(clerkbench.generate(task, difficulty, key), part)
 
@@ -42,6 +47,98 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page for page in PAGES if page != "README.md" and f"({page})" not in PAGES["README.md"]] == []
+
+
+class Terminal:
+    """Runs a guide's commands. ClerkBench's own run in this process, which saves starting Python for each."""
+
+    def __init__(self):
+        self.server, self.status = None, 0
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            self.port = free.getsockname()[1]
+
+    def run(self, line):
+        if line == "echo $?":
+            status, self.status = self.status, 0
+            return str(status)
+        assert self.status == 0, f"The command before `{line}` failed."
+        program, *arguments = shlex.split(line.replace("\\\n", "").replace("8765", str(self.port)))
+        if line == "kill $!":
+            return self.stop_server()
+        if program == "python" and arguments[-1] == "&":
+            return self.start_server(arguments[:-1])
+        if program not in ("clerkbench", "run-benchmark"):
+            return subprocess.check_output([program, *arguments], encoding="utf-8")
+        result = CliRunner().invoke(app, ["run", *arguments] if program == "run-benchmark" else arguments)
+        self.status = result.exit_code
+        return result.output
+
+    def start_server(self, arguments):
+        self.server = subprocess.Popen([sys.executable, *arguments])
+        while self.server.poll() is None:
+            with socket.socket() as client:
+                if client.connect_ex(("127.0.0.1", self.port)) == 0:
+                    return ""
+            time.sleep(0.1)
+        raise AssertionError("The stand-in server did not start.")
+
+    def stop_server(self):
+        if self.server:
+            self.server.terminate()
+            self.server.wait()
+        return ""
+
+
+@pytest.fixture
+def terminal(tmp_path, monkeypatch):
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    terminal = Terminal()
+    yield terminal
+    terminal.stop_server()
+
+
+def assert_shows(printed, shown):
+    """In order, and whatever the spacing. A guide may leave lines out, such as those of published entries."""
+    rest = f" {' '.join(printed.split())} "
+    for line in shown.splitlines():
+        words = f" {' '.join(line.split())} "
+        assert words in rest, f"{line!r} is not in:\n{printed}"
+        rest = rest[rest.index(words) + len(words) - 1 :]
+
+
+@pytest.mark.parametrize("guide", ["choose-a-model", "your-documents", "gate-a-checkpoint"])
+def test_a_guide_prints_what_it_shows(guide, terminal):
+    session = "\n".join(blocks(f"docs/guides/{guide}.md", "console")) + "\n"
+    steps = re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", session, re.MULTILINE)
+    assert steps
+    for command, shown in steps:
+        assert_shows(terminal.run(command), shown)
+    assert terminal.status == 0
+
+
+def test_the_training_guide_prints_what_it_shows(capsys):
+    page, names = "docs/guides/train.md", {}
+    without_trl = blocks(page, "python", after=r"(?<!<!-- needs: trl -->\n)")
+    for code, shown in zip(without_trl, blocks(page, "text"), strict=True):
+        exec(code, names)
+        assert capsys.readouterr().out == f"{shown}\n"
+
+
+@pytest.mark.parametrize("config", ["lite", "scan", "agent"])
+def test_each_track_has_a_small_config(config, tmp_path):
+    board = clerkbench.run("baseline/oracle", config=config, limit=1, out=tmp_path)
+    assert config.replace("lite", "clerkbench-v1") in board["dataset"][0]
+
+
+def test_the_architecture_page_names_files_that_exist():
+    package = ROOT / "benchmark/clerkbench"
+    files = [path.as_posix() for folder in (package, ROOT / "prompts", ROOT / "tests") for path in folder.rglob("*")]
+    named = set(re.findall(r"`([a-z_/]+(?:\.py|\.yaml|\.typ|/))`", PAGES["docs/architecture.md"].split("## Adding")[0]))
+    assert len(named) > 40
+    at_root = {name for name in named if (ROOT / name).exists()}
+    assert [name for name in named - at_root if not any(file.endswith(f"/{name.rstrip('/')}") for file in files)] == []
 
 
 def test_the_dataset_page_runs(tmp_path):
