@@ -11,7 +11,7 @@ from clerkbench.cli.printing import BoardDataset, BoardTrack, echo, print_table
 if TYPE_CHECKING:
     from clerkbench.core.episode import Episode
     from clerkbench.leaderboards.episode_view import Attempt
-    from clerkbench.leaderboards.transcript import Step
+    from clerkbench.leaderboards.transcript import TranscriptStep
 
 
 def show(
@@ -74,7 +74,7 @@ def _section(heading: str, text: str) -> None:
     echo(text)
 
 
-def _print_transcript(name: str, steps: "list[Step]") -> None:
+def _print_transcript(name: str, steps: "list[TranscriptStep]") -> None:
     from textwrap import indent
 
     starts = {"model": "says: ", "call": "calls ", "result": "   -> "}

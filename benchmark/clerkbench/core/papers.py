@@ -12,11 +12,11 @@ from clerkbench.core.task import CaseT, OneCallTask, SolutionT
 SCAN_TRACK = "scan"
 MAX_PAGES = 8  # In one episode: some providers take no more images.
 
-Cell = str | dict[str, str]  # A value as `printed` and `written` in prompts/scan/kit.typ take it.
-DITTO: Cell = {"ditto": ""}
+PaperValue = str | dict[str, str]  # A value as `printed` and `written` in prompts/scan/kit.typ take it.
+DITTO: PaperValue = {"ditto": ""}
 
 
-def corrected(was: str, now: str) -> Cell:
+def corrected(was: str, now: str) -> PaperValue:
     """A value that is struck out, with the right one written beside it."""
     return {"was": was, "now": now}
 

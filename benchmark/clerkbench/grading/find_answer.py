@@ -25,7 +25,7 @@ _KEY = re.compile(r"""[{,\n]\s*+["']?([\w -]{1,200}+)["']?\s*+:""")
 _PLACEHOLDER = re.compile(r"\.\.\.|…|<[^<>\n]*+>")
 
 
-class Found(NamedTuple):
+class FoundAnswer(NamedTuple):
     answer: Answer
     bare: bool  # The reply was valid JSON and nothing else.
 
@@ -41,17 +41,17 @@ class _Candidate(NamedTuple):
     stands_out: bool  # It is set apart, or it fills in every key.
 
 
-def find_answer(text: str, example: Answer) -> Found:
+def find_answer(text: str, example: Answer) -> FoundAnswer:
     """`example` is an answer in the format asked for. Only its key names are read."""
     asked = set(fold_keys(example))
     if sole := sole_object(text):
         with suppress(ValueError):
             answer = _with_outer_key(_unwrapped(parse_strict(sole), asked), example)
-            return Found(answer, bare=len(sole) == len(text.strip(" \t\r\n")))
+            return FoundAnswer(answer, bare=len(sole) == len(text.strip(" \t\r\n")))
     chosen = _choose(_BLOCKQUOTE.sub("", _MARKUP_ESCAPE.sub("", text, count=MAX_MARKS)), asked)
     if chosen.answer is None:
         raise NoAnswerError(chosen.fault)
-    return Found(_with_outer_key(chosen.answer, example), bare=False)
+    return FoundAnswer(_with_outer_key(chosen.answer, example), bare=False)
 
 
 def holds_object(text: str) -> bool:

@@ -41,7 +41,7 @@ class Locales(NamedTuple):
     table: str | None
 
 
-class Cell(NamedTuple):
+class ColumnCell(NamedTuple):
     row: int
     value: object
     invoice: str  # The text of the row's document.
@@ -55,7 +55,7 @@ class Column(NamedTuple):
 
 
 def read_column(
-    name: str, kind: ValueKind | None, cells: Sequence[Cell], locales: Locales, problems: Problems
+    name: str, kind: ValueKind | None, cells: Sequence[ColumnCell], locales: Locales, problems: Problems
 ) -> Column:
     accepted = [values_in(cell.value) for cell in cells]
     filled = [(cell.row, value) for cell, values in zip(cells, accepted, strict=True) for value in values]

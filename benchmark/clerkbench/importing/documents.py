@@ -14,7 +14,7 @@ from clerkbench.core.parallel import in_parallel
 from clerkbench.importing.limits import MAX_CHARACTERS, MAX_FILE_BYTES
 from clerkbench.importing.table_files import SPREADSHEET_CELL_LIMIT
 
-Send = Literal["auto", "text", "pages"]
+SendMode = Literal["auto", "text", "pages"]
 
 PICTURES = (".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".heic", ".heif", ".avif", ".bmp", ".gif")
 
@@ -30,7 +30,7 @@ class Document(NamedTuple):
 
 
 class Reading(NamedTuple):
-    send: Send
+    send: SendMode
     folder: Path  # Holds the pages until the dataset is written.
     with_xml: bool = False
 

@@ -16,7 +16,7 @@ from clerkbench.core.errors import InputError
 from clerkbench.grading.values import NO_LOCALE, ValueKind, read_date, read_value
 from clerkbench.grading.values.text import MAX_LENGTH
 from clerkbench.importing.documents import Document
-from clerkbench.importing.entries import Entry
+from clerkbench.importing.entries import TableEntry
 from clerkbench.importing.headings import LINE_ITEMS
 from clerkbench.importing.limits import MAX_LINE_ITEMS
 from clerkbench.importing.printed import Printed
@@ -86,12 +86,12 @@ _ON_EVERY_INVOICE = ("invoice_number", "issue_date", "vendor", "total")
 _DECIMAL = re.compile(r"[+-]?(?:\d{1,15}(?:\.\d{0,15})?|\.\d{1,15})")
 
 
-def einvoice_entry(number: int, file: str, document: Document) -> Entry:
+def einvoice_entry(number: int, file: str, document: Document) -> TableEntry:
     invoice = _Invoice(_invoice_xml(document.xml), document)
     cells = {name: invoice.key(name, invoice.root, term) for name, term in _TERMS.items()}
     if not any(cells.values()):
         raise InputError("its pages show none of the values in its XML. Take it out of the folder.")
-    return Entry(number, {"file": file, **cells}, {LINE_ITEMS: invoice.lines(number)})
+    return TableEntry(number, {"file": file, **cells}, {LINE_ITEMS: invoice.lines(number)})
 
 
 def _invoice_xml(attachments: Sequence[bytes]) -> Element:

@@ -22,7 +22,7 @@ _NO_SOURCE = "it has no 'text' or 'file'. Fill one in, or remove the row if it h
 
 
 @dataclass(slots=True)
-class Entry:
+class TableEntry:
     """One document's part of the table. Cells go by their field's name, which in a list is LIST.COLUMN."""
 
     row: int
@@ -52,7 +52,7 @@ def is_totals_row(row: Row) -> bool:
 
 def entries_of(
     rows: Sequence[Row], lines: Collection[str], headers: Collection[str], skip: Collection[str], problems: Problems
-) -> list[Entry]:
+) -> list[TableEntry]:
     """`lines` and `headers` are the columns known to belong to a line and to the document. The rest are worked out."""
     names = [name for name in rows[0].cells if name not in (*SOURCE_COLUMNS, *skip)]
     nested = [name for name in names if any(_as_list(row.cells[name]) is not None for row in rows)]
@@ -62,7 +62,7 @@ def entries_of(
             raise InputError(f"The table has a row for each line, and also a column {LINE_ITEMS}. Rename that.")
         entries = [_merged(group, per_line, names, problems) for group in groups]
     else:
-        entries = [Entry(row.number, row.cells) for row in rows]
+        entries = [TableEntry(row.number, row.cells) for row in rows]
     for entry in entries:
         if _source(entry.cells) is None:
             problems.add(entry.row, _NO_SOURCE)
@@ -94,7 +94,7 @@ def _by_document(rows: Sequence[Row]) -> list[list[Row]]:
     return list(groups.values())
 
 
-def _merged(group: Sequence[Row], per_line: Collection[str], names: Collection[str], problems: Problems) -> Entry:
+def _merged(group: Sequence[Row], per_line: Collection[str], names: Collection[str], problems: Problems) -> TableEntry:
     cells = {name: cell for name, cell in group[0].cells.items() if name not in per_line}
     for name in (name for name in names if name not in per_line):
         filled = list(values_of(group, name).values())
@@ -108,7 +108,7 @@ def _merged(group: Sequence[Row], per_line: Collection[str], names: Collection[s
         if not all(is_absent(row.cells[name]) for name in per_line)
     ]
     unknown = any(all(is_absent(c) or not values_in(c) for c in line.cells.values()) for line in lines)
-    return Entry(group[0].number, cells, {LINE_ITEMS: None if unknown else lines})
+    return TableEntry(group[0].number, cells, {LINE_ITEMS: None if unknown else lines})
 
 
 def _as_list(cell: object) -> list[Any] | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from clerkbench.core.errors import InputError
 from clerkbench.grading.values import is_absent
 from clerkbench.importing.cells import tidy
-from clerkbench.importing.columns import Cell, Column, Locales, read_column
+from clerkbench.importing.columns import Column, ColumnCell, Locales, read_column
 from clerkbench.importing.headings import field_name
 from clerkbench.importing.limits import MAX_FIELDS
 from clerkbench.importing.problems import Problems
@@ -57,7 +57,7 @@ def tags_of(cells: dict[str, object], names: Sequence[str]) -> list[str]:
     return [f"{name}:{str(value).removesuffix(' 00:00:00')}" for name, value in firsts if not is_absent(value)]
 
 
-def _asked_columns(source: Source) -> dict[str, list[Cell]]:
+def _asked_columns(source: Source) -> dict[str, list[ColumnCell]]:
     settings, pairs = source.settings, list(zip(source.entries, source.documents, strict=True))
     lists = {name for entry in source.entries for name in entry.lists}
     if of_lines := [name for name in settings.tags if name.partition(".")[0] in lists]:
@@ -69,9 +69,9 @@ def _asked_columns(source: Source) -> dict[str, list[Cell]]:
             continue
         if within in lists:
             rows = ((row, document) for entry, document in pairs for row in entry.lists.get(within) or ())
-            cells = [Cell(row.number, row.cells.get(name), document.text) for row, document in rows]
+            cells = [ColumnCell(row.number, row.cells.get(name), document.text) for row, document in rows]
         else:
-            cells = [Cell(entry.row, entry.cells[name], document.text) for entry, document in pairs]
+            cells = [ColumnCell(entry.row, entry.cells[name], document.text) for entry, document in pairs]
         if name not in settings.types and all(is_blank(cell.value) for cell in cells):
             source.left_out.append(f"column {name!r}: empty")
         elif not field_name(column or name):

@@ -23,7 +23,7 @@ _SPECK_RADIUS = 7
 _SCANNER_EDGE = 8  # The shadow along a scan's edge is no content.
 _PADDING = 16
 
-Box = tuple[float, float, float, float]  # Left, top, right and bottom, as shares of the image.
+CropBox = tuple[float, float, float, float]  # Left, top, right and bottom, as shares of the image.
 
 
 def make_pages(draw: Callable[[int], Image.Image], folder: Path) -> list[Page]:
@@ -41,7 +41,7 @@ def make_pages(draw: Callable[[int], Image.Image], folder: Path) -> list[Page]:
     return [_stored(strip, folder) for strip in _strips(image, min(strips, ceil(image.height / MAX_SIDE)))]
 
 
-def _content(image: Image.Image) -> Box:
+def _content(image: Image.Image) -> CropBox:
     survey = image.reduce(max(1, round(max(image.size) / _SURVEY_SIDE))).convert("L")
     width, height = survey.size
     if min(width, height) <= 4 * _PADDING:

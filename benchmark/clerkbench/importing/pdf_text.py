@@ -18,13 +18,13 @@ _SAME_LINE = 0.35
 _PARAGRAPH_GAP = 2
 _LINE_END_HYPHEN = 2  # PDFium's code for it.
 
-Box = tuple[float, float, float, float]  # Left, bottom, right and top, in the page's points.
+PdfBox = tuple[float, float, float, float]  # Left, bottom, right and top, in the page's points.
 
 
 @dataclass(slots=True)
 class Word:
     text: str
-    box: Box
+    box: PdfBox
     turns: int  # Quarter turns clockwise from upright.
     # Along and across its own direction of writing:
     start: float
@@ -34,7 +34,7 @@ class Word:
     spaced: bool = False  # A space follows it.
 
 
-def read_words(page: Any) -> list[Word]:
+def words_on_page(page: Any) -> list[Word]:
     """Those within the page's edges. A character whose font does not say what it is becomes U+FFFD."""
     words: list[Word] = []
     for letter in _letters(page):

@@ -16,7 +16,7 @@ from clerkbench.core.errors import InputError
 from clerkbench.core.messages import Page
 from clerkbench.importing.limits import MAX_FILE_BYTES, check_page_count
 from clerkbench.importing.pages import make_pages
-from clerkbench.importing.pdf_text import Word, directions, laid_out, lines_of, read_words
+from clerkbench.importing.pdf_text import Word, directions, laid_out, lines_of, words_on_page
 
 _STAMP_LENGTH = 50  # A scanner may add a line of its own to a page that is otherwise a picture.
 _MAX_PICTURE_SHARE = 0.1  # Of a page. Less is a logo.
@@ -57,7 +57,7 @@ def pdf_text(pdf: Any) -> PdfText:
         if _print_annotations(pdf, number):
             doubt = doubt or "a filled form or stamp"
         with closing(pdf[number]) as page:
-            words = read_words(page)
+            words = words_on_page(page)
             lines = lines_of(words)
             texts.append(laid_out(lines))
             turns.append((directions(words)[0] + page.get_rotation() // 90) % 4 if _is_print(words) else 0)

@@ -13,7 +13,7 @@ from clerkbench.dataset.manifest import MANIFEST
 from clerkbench.episodes.stored import case_of, solution_of
 from clerkbench.grading.keys import fold_key
 from clerkbench.grading.values import ValueKind
-from clerkbench.importing.documents import Send
+from clerkbench.importing.documents import SendMode
 from clerkbench.importing.headings import field_name
 from clerkbench.importing.kinds import guess_kind
 from clerkbench.importing.options import DEFAULT_NAME, ImportOptions, checked_name, known_locale
@@ -27,7 +27,7 @@ class Settings(BaseModel):
     name: str = DEFAULT_NAME
     locale: str | None = None
     table_locale: str | None = None
-    send: Send = "auto"
+    send: SendMode = "auto"
     types: dict[str, ValueKind] = {}
     descriptions: dict[str, str] = {}
     skip: list[str] = []
@@ -37,7 +37,7 @@ class Settings(BaseModel):
 
     def with_run_options(self, options: ImportOptions) -> "Settings":
         """With the flags that name no column."""
-        send = cast(Send, one_of("--send", options.send, get_args(Send))) if options.send else self.send
+        send = cast(SendMode, one_of("--send", options.send, get_args(SendMode))) if options.send else self.send
         changes = {
             "name": checked_name(self.name if options.name is None else options.name),
             "locale": known_locale(options.locale) or self.locale,

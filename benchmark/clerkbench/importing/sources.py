@@ -9,7 +9,7 @@ from clerkbench.core.terminal import count
 from clerkbench.episodes.stored import case_of
 from clerkbench.importing import einvoices
 from clerkbench.importing.documents import PICTURES, Document, Reading, document_from_cell, hash_of_file, read_files
-from clerkbench.importing.entries import Entry, entries_of, is_totals_row, named_rows
+from clerkbench.importing.entries import TableEntry, entries_of, is_totals_row, named_rows
 from clerkbench.importing.headings import LINE_ITEMS, SOURCE_COLUMNS
 from clerkbench.importing.options import ImportOptions
 from clerkbench.importing.problems import Problems
@@ -20,7 +20,7 @@ UNREAD = Document("")  # Stands in where a document has a problem, so that its r
 
 
 class Source(NamedTuple):
-    entries: list[Entry]
+    entries: list[TableEntry]
     documents: list[Document]  # One for each entry.
     settings: Settings
     left_out: list[str]
@@ -78,7 +78,7 @@ def read_einvoice_source(problems: Problems, options: ImportOptions, earlier: Ea
     return Source(entries, documents, settings, left_out)
 
 
-def column_names(entries: list[Entry]) -> list[str]:
+def column_names(entries: list[TableEntry]) -> list[str]:
     """Every field, list and column of a list."""
     names = dict.fromkeys(name for name in entries[0].cells if name not in SOURCE_COLUMNS)
     for entry in entries:
@@ -87,7 +87,7 @@ def column_names(entries: list[Entry]) -> list[str]:
     return list(names)
 
 
-def _with_a_key(entries: list[Entry]) -> set[str]:
+def _with_a_key(entries: list[TableEntry]) -> set[str]:
     lines = [row.cells for entry in entries for row in entry.lists[LINE_ITEMS] or ()]
     return {name for cells in (*(entry.cells for entry in entries), *lines) for name, key in cells.items() if key}
 
@@ -99,7 +99,7 @@ def _column_or_none(flag: str, names: list[str]) -> str | None:
     return None
 
 
-def _documents(entries: list[Entry], problems: Problems, reading: Reading, earlier: Earlier) -> list[Document]:
+def _documents(entries: list[TableEntry], problems: Problems, reading: Reading, earlier: Earlier) -> list[Document]:
     folder = problems.source.parent
     paths = [folder / entry.file if entry.file and is_blank(entry.cells.get("text")) else None for entry in entries]
     wanted = dict.fromkeys(filter(None, paths))

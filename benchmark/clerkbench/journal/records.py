@@ -217,4 +217,4 @@ class BatchClosed(BaseModel):
 
 
 BatchRecord = Batch | BatchCreated | BatchClosed
-Record = Run | Reply | Finished | Reported | BatchRecord
+JournalRecord = Run | Reply | Finished | Reported | BatchRecord

@@ -10,7 +10,7 @@ from typing import Self
 
 from clerkbench.core.errors import InputError
 from clerkbench.journal.reading import runs_folder
-from clerkbench.journal.records import BatchRecord, Record, Reply, Reported, Run
+from clerkbench.journal.records import BatchRecord, JournalRecord, Reply, Reported, Run
 
 
 class JournalError(InputError):
@@ -34,7 +34,7 @@ class JournalWriter:
             raise JournalError(out, error) from None
         self.append(run)
 
-    def append(self, record: Record) -> None:
+    def append(self, record: JournalRecord) -> None:
         if self._failure is None:  # Nothing may land behind a torn line.
             try:
                 self._file.write(_line(record))
@@ -64,7 +64,7 @@ def mark_reported(path: Path) -> None:
     append_to_closed(path, Reported())
 
 
-def append_to_closed(path: Path, record: Record) -> None:
+def append_to_closed(path: Path, record: JournalRecord) -> None:
     with path.open("r+b") as file:
         file.seek(-1, os.SEEK_END)
         torn = file.read(1) != b"\n"
@@ -74,7 +74,7 @@ def append_to_closed(path: Path, record: Record) -> None:
             os.fsync(file.fileno())
 
 
-def _line(record: Record) -> bytes:
+def _line(record: JournalRecord) -> bytes:
     fields = record.model_dump(exclude_none=isinstance(record, Reply))
     # Escaped to ASCII by the standard library, because a reply may hold a lone surrogate.
     return json.dumps(fields, default=datetime.isoformat).encode() + b"\n"

@@ -27,7 +27,7 @@ EVERY_EVAL_EVER_SCHEMA = "0.3.0"
 _GENERATION_ARGS = {"temperature": (int, float), "top_p": (int, float), "top_k": (int, float), "max_tokens": (int,)}
 
 
-class Result(NamedTuple):
+class ExportedScore(NamedTuple):
     subset: str  # The name of a Hub config where it is the whole of one: all, a task or a difficulty.
     metric: str
     episodes: int
@@ -36,15 +36,15 @@ class Result(NamedTuple):
     high: float
 
 
-class Model(NamedTuple):
+class ExportedModel(NamedTuple):
     name: str
     entry: Entry  # As published.
-    results: list[Result]
+    results: list[ExportedScore]
     replied: datetime
     custom_endpoint: bool
 
 
-def _models(board: Board) -> Iterator[Model]:
+def _models(board: Board) -> Iterator[ExportedModel]:
     scorecards = [scorecard for scorecard in board.scorecards if scorecard.kind == "model" and scorecard.complete]
     if not scorecards:
         raise InputError("There is nothing to export: only a model with a score can be, and this board has none.")
@@ -53,10 +53,10 @@ def _models(board: Board) -> Iterator[Model]:
     named = display_names(Redactor(board.journal).entries(scorecards))
     for (name, entry), scorecard in zip(named.items(), scorecards, strict=True):
         replied = datetime.fromisoformat(scorecard.replies["replied_at"].max())
-        yield Model(name, entry, list(_results(scorecard)), replied, bool(scorecard.entry.endpoint))
+        yield ExportedModel(name, entry, list(_results(scorecard)), replied, bool(scorecard.entry.endpoint))
 
 
-def _results(scorecard: Scorecard) -> Iterator[Result]:
+def _results(scorecard: Scorecard) -> Iterator[ExportedScore]:
     scope, selection = scorecard.scope, scorecard.scope.selection
     subsets = {(selection.tasks, selection.difficulties): None}
     subsets |= {((task,), selection.difficulties): None for task, _ in scope.cell_names}
@@ -70,7 +70,9 @@ def _results(scorecard: Scorecard) -> Iterator[Result]:
         subset = "-".join([subset_id(scope.dataset.track, [*tasks, *tiers]), *partial])
         for metric, values in zip(get_args(Metric), episode_means([scorecard]), strict=True):
             estimate = scope.design(metric, np.array(inside)).estimate(values[:, inside])
-            yield Result(subset, metric, sum(inside), *(round(round(float(figure[0]), 12), 6) for figure in estimate))
+            yield ExportedScore(
+                subset, metric, sum(inside), *(round(round(float(figure[0]), 12), 6) for figure in estimate)
+            )
 
 
 def hub_results(board: Board, repository: str) -> dict[str, bytes]:
@@ -144,14 +146,14 @@ def every_eval_ever(board: Board, organization: str) -> dict[str, bytes]:
     return files
 
 
-def _developer_and_model(model: Model, organization: str) -> str:
+def _developer_and_model(model: ExportedModel, organization: str) -> str:
     """As folder names. A route such as direct/ is no developer; a bare name goes under whoever ran it."""
     name = model.entry.model.split("/", 1)[-1] if model.custom_endpoint else model.entry.model
     parts = [organization, *name.split("/")][-2:]
     return "/".join(re.sub(r"[^A-Za-z0-9._-]+", "-", part)[:80].strip(".-") or "unknown" for part in parts)
 
 
-def _evaluation_result(board: Board, entry: Entry, result: Result) -> dict[str, Any]:
+def _evaluation_result(board: Board, entry: Entry, result: ExportedScore) -> dict[str, Any]:
     interval = {"lower": result.low, "upper": result.high, "confidence_level": 1 - board.scope.alpha}
     known = {key: value for key, value in entry.params.items() if type(value) in _GENERATION_ARGS.get(key, ())}
     return {

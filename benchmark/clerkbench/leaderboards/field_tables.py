@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from clerkbench.episodes.fields import Verdict, has_fields
+from clerkbench.episodes.fields import FieldVerdict, has_fields
 from clerkbench.leaderboards.readings import NO_ANSWER, Dispute
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.scorecards import Scorecard
 from clerkbench.leaderboards.statistics import exact_share
 from clerkbench.leaderboards.tables import rounded, with_interval
 
-FAULTS = (Verdict.WRONG, Verdict.LEFT_BLANK, Verdict.INVENTED, NO_ANSWER)
+FAULTS = (FieldVerdict.WRONG, FieldVerdict.LEFT_BLANK, FieldVerdict.INVENTED, NO_ANSWER)
 RULE_COLUMNS = ["model", "other", "rule", "documents", "accepted_documents", "silent_errors", "cost_per_1000"]
 SUSPECT_COLUMNS = ["source", "episode_id", "field", "key", "agreed", "entries", "models"]
 
@@ -24,7 +24,7 @@ SUSPECT_COLUMNS = ["source", "episode_id", "field", "key", "agreed", "entries", 
 def by_field(scorecards: Sequence[Scorecard], scope: Scope) -> pd.DataFrame:
     """Complete entries. The document is the unit, so tries and a list's rows are averaged first."""
     rows = [
-        (card.name, field, *(counts.get(verdict, 0) / card.entry.repeats for verdict in (Verdict.RIGHT, *FAULTS)))
+        (card.name, field, *(counts.get(verdict, 0) / card.entry.repeats for verdict in (FieldVerdict.RIGHT, *FAULTS)))
         for card in scorecards
         if card.complete and card.readings
         for field, counts in sorted(card.readings.verdicts.items())

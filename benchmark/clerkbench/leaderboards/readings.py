@@ -7,7 +7,7 @@ from decimal import MAX_EMAX, MAX_PREC, MIN_EMIN, Context, Decimal
 from hashlib import blake2b
 from typing import NamedTuple
 
-from clerkbench.episodes.fields import FieldResult, Verdict
+from clerkbench.episodes.fields import FieldResult, FieldVerdict
 from clerkbench.grading.keys import MISSING
 from clerkbench.leaderboards.graded_reply import GradedReply
 from clerkbench.leaderboards.packed import pack, unpack
@@ -80,7 +80,7 @@ class ReadingsCollector:
 
     def _count(self, results: Sequence[FieldResult], answered: bool) -> None:
         """One field of one document counts once, however many rows it has."""
-        graded = [result for result in results if result.verdict != Verdict.NOT_GRADED]
+        graded = [result for result in results if result.verdict != FieldVerdict.NOT_GRADED]
         for result in graded:
             self._verdicts[result.field][result.verdict.value if answered else NO_ANSWER] += 1 / len(graded)
 
@@ -90,7 +90,7 @@ def _disputed(fields: Sequence[FieldResult]) -> Iterator[FieldResult]:
     for result in fields:
         if result.given is not MISSING:
             for cell in result.cells or [result]:
-                is_wrong = cell.verdict not in (Verdict.RIGHT, Verdict.NOT_GRADED)
+                is_wrong = cell.verdict not in (FieldVerdict.RIGHT, FieldVerdict.NOT_GRADED)
                 if is_wrong and (cell.key is not None or cell.reading is not None):
                     yield cell
 

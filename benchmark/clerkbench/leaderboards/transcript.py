@@ -11,7 +11,7 @@ from clerkbench.tasks import get_task
 NOT_MADE = "(This call was not made.)"
 
 
-class Step(NamedTuple):
+class TranscriptStep(NamedTuple):
     speaker: Literal["model", "call", "result"]
     text: str  # For a call: the tool's name, then its arguments as the model wrote them.
 
@@ -25,19 +25,19 @@ def conversation(episode: Episode, reply: Try) -> list[Message]:
     return [*Replay.of(episode, reply.conversation[:played]).messages, *reply.conversation[played:]]
 
 
-def transcript(episode: Episode, reply: Try) -> list[Step]:
+def transcript(episode: Episode, reply: Try) -> list[TranscriptStep]:
     return steps_of(conversation(episode, reply))
 
 
-def steps_of(messages: list[Message]) -> list[Step]:
+def steps_of(messages: list[Message]) -> list[TranscriptStep]:
     """Each call is followed by its result."""
     steps = []
     results = (text_of(message) for message in messages if message["role"] == "tool")
     for message in messages:
         if message["role"] == "assistant":
             if said := text_of(message).strip():
-                steps.append(Step("model", said))
+                steps.append(TranscriptStep("model", said))
             for call in message.get("tool_calls") or ():
-                steps.append(Step("call", f"{call['function']['name']} {call['function']['arguments']}"))
-                steps.append(Step("result", next(results, NOT_MADE)))
+                steps.append(TranscriptStep("call", f"{call['function']['name']} {call['function']['arguments']}"))
+                steps.append(TranscriptStep("result", next(results, NOT_MADE)))
     return steps

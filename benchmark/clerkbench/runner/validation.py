@@ -13,14 +13,14 @@ from clerkbench.core.options import option_of
 from clerkbench.providers.settings import ModelSettings, Price
 from clerkbench.runner.user_yaml import as_number, with_types
 
-Place = tuple[str | int, ...]  # The keys and list positions that lead to a value.
+KeyPath = tuple[str | int, ...]  # The keys and list positions that lead to a value.
 
 _OTHER_SPELLINGS = {"tasks": "task", "difficulties": "difficulty", "param": "params", "prices": "price"}
 _NUMERIC_PARAMS = ("temperature", "top_p", "top_k", "min_p", "seed", "max_tokens", "max_completion_tokens")
 _RULES = pydantic.ConfigDict(str_strip_whitespace=True, allow_inf_nan=False, coerce_numbers_to_str=True)
 
 
-def validate(given: object, declared: dict[str, Field[Any]], place: Place = ()) -> dict[str, Any]:
+def validate(given: object, declared: dict[str, Field[Any]], place: KeyPath = ()) -> dict[str, Any]:
     """The values that were given, by field name. None counts as not given. Each of `models` is such a dict too."""
     values = _by_field_name(given, declared, place)
     for name, field in declared.items():
@@ -29,7 +29,7 @@ def validate(given: object, declared: dict[str, Field[Any]], place: Place = ()) 
     return {name: _checked(declared[name], value, (*place, name)) for name, value in values.items()}
 
 
-def _by_field_name(given: object, declared: dict[str, Field[Any]], place: Place) -> dict[str, Any]:
+def _by_field_name(given: object, declared: dict[str, Field[Any]], place: KeyPath) -> dict[str, Any]:
     if not isinstance(given, dict):
         raise _mistake(place, f"expected 'key: value' lines, with keys from {', '.join(declared)}")
     values = {}
@@ -46,7 +46,7 @@ def _by_field_name(given: object, declared: dict[str, Field[Any]], place: Place)
     return {name: value for name, value in values.items() if value is not None}
 
 
-def _checked(field: Field[Any], value: object, place: Place) -> Any:
+def _checked(field: Field[Any], value: object, place: KeyPath) -> Any:
     if isinstance(value, PurePath):
         value = str(value)
     if get_origin(field.type) is list and isinstance(value, str | dict):
@@ -63,11 +63,11 @@ def _checked(field: Field[Any], value: object, place: Place) -> Any:
     return _converted(value, field.type, limits, place)
 
 
-def _model(given: object, place: Place) -> dict[str, Any]:
+def _model(given: object, place: KeyPath) -> dict[str, Any]:
     return validate({"model": given} if isinstance(given, str) else given, _fields_of(ModelSettings), place)
 
 
-def _params(params: dict[str, Any], place: Place) -> dict[str, Any]:
+def _params(params: dict[str, Any], place: KeyPath) -> dict[str, Any]:
     for name in params.keys() & _NUMERIC_PARAMS:
         params[name] = as_number(params[name])
         if type(params[name]) not in (int, float, type(None)):
@@ -79,7 +79,7 @@ def _params(params: dict[str, Any], place: Place) -> dict[str, Any]:
     return params
 
 
-def _converted(value: object, wanted: Any, limits: dict[str, Any], place: Place) -> Any:
+def _converted(value: object, wanted: Any, limits: dict[str, Any], place: KeyPath) -> Any:
     try:
         return pydantic.TypeAdapter(Annotated[wanted, pydantic.Field(**limits)], config=_RULES).validate_python(value)
     except pydantic.ValidationError as error:
@@ -94,7 +94,7 @@ def _fields_of(section: type) -> dict[str, Field[Any]]:
     return {field.name: field for field in fields(section)}
 
 
-def _mistake(place: Place, problem: str) -> InputError:
+def _mistake(place: KeyPath, problem: str) -> InputError:
     where = ", ".join(f"item {step + 1}" if isinstance(step, int) else step for step in place)
     sentence = problem if problem.endswith((".", "?")) else f"{problem}."
     return InputError(f"{where}: {sentence}" if where else sentence)

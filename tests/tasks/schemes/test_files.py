@@ -7,7 +7,7 @@ import pytest
 
 from clerkbench.episodes.render import shipped_templates
 from clerkbench.tasks import get_task
-from clerkbench.tasks.schemes.case import CitizenFile, Paper, Relative, SchemeCircular, StatedFact
+from clerkbench.tasks.schemes.case import CitizenFile, CitizenPaper, Relative, SchemeCircular, StatedFact
 from clerkbench.tasks.schemes.evidence import established
 from clerkbench.tasks.schemes.rulebook import Amendment
 
@@ -16,7 +16,9 @@ INCOME = "annual_family_income_inr"
 
 
 def paper(kind, month, income, holder=NAME, **more):
-    return Paper(kind=kind, holder=holder, issued=date(2025, month, 1), entries=[StatedFact(INCOME, income)], **more)
+    return CitizenPaper(
+        kind=kind, holder=holder, issued=date(2025, month, 1), entries=[StatedFact(INCOME, income)], **more
+    )
 
 
 def file(*entries, papers=(), born="1985-06-10", **more):
@@ -26,7 +28,7 @@ def file(*entries, papers=(), born="1985-06-10", **more):
         StatedFact("has_bank_account", True),
         *entries,
     ]
-    statement = Paper(kind="statement", holder=NAME, issued=APPLIED, entries=own)
+    statement = CitizenPaper(kind="statement", holder=NAME, issued=APPLIED, entries=own)
     layouts = {"interview": "paragraph", "paper": "plain", "circular": "order"}
     fixed = {"difficulty": "hard", "citizen_id": "C", "name": NAME, "applied": APPLIED, "layouts": layouts}
     return CitizenFile(**fixed | {"papers": [statement, *papers], "relatives": [], "holdings": []} | more)

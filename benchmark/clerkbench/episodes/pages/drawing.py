@@ -14,7 +14,7 @@ from clerkbench.core.messages import Page
 from clerkbench.core.papers import MAX_PAGES, Paper, UnfitError
 from clerkbench.episodes.pages.typeset import typeset
 from clerkbench.episodes.pages.wear import (
-    Step,
+    Effect,
     carbon,
     fax,
     fold,
@@ -30,7 +30,7 @@ from clerkbench.episodes.pages.wear import (
 JPEG_QUALITY = 38
 
 # For each difficulty and stock, the histories that a paper may have had.
-_HISTORIES: dict[str, dict[str, list[tuple[Step, ...]]]] = {
+_HISTORIES: dict[str, dict[str, list[tuple[Effect, ...]]]] = {
     "easy": {"print": [(scan,)], "hand": [(scan,)], "card": [(scan,)]},
     "medium": {
         "print": [(fold, skew), (skew, photocopy), (fold, skew, photocopy)],

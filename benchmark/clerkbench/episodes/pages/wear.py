@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
-Step = Callable[[Image.Image, Random], Image.Image]
+Effect = Callable[[Image.Image, Random], Image.Image]
 Field = NDArray[np.float32]
 
 _PAPERS = ((255, 254, 250), (252, 250, 242), (250, 250, 250), (253, 249, 236))

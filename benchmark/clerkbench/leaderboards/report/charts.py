@@ -28,7 +28,7 @@ def with_badges(rows: list[Row]) -> list[Row]:
     return badged
 
 
-class Result(NamedTuple):
+class TaskScore(NamedTuple):
     mean: float
     low: float
     high: float
@@ -36,7 +36,7 @@ class Result(NamedTuple):
 
 class TaskScores(NamedTuple):
     names: list[str]
-    results: dict[tuple[str, str], Result]  # By entry and task, in the board's metric. Absent where a reply is.
+    results: dict[tuple[str, str], TaskScore]  # By entry and task, in the board's metric. Absent where a reply is.
 
 
 def task_scores(board: Board) -> TaskScores:
@@ -48,7 +48,7 @@ def task_scores(board: Board) -> TaskScores:
         estimates = np.round(scope.design(scope.metric, inside).estimate(values[:, inside]), 9).T.tolist()
         for card, figures in zip(board.scorecards, estimates, strict=True):
             if not np.isnan(figures[0]):
-                results[card.name, task] = Result(*figures)
+                results[card.name, task] = TaskScore(*figures)
     return TaskScores(names, results)
 
 
@@ -76,7 +76,7 @@ def cost_chart(rows: list[Row], metric: str) -> CostChart:
     """Dollars for 1,000 episodes, so that entries with different repeats compare, on a logarithmic axis."""
     scored = [row for row in rows if row["score"] is not None and not row["model_id"].startswith("baseline/")]
     points: list[Row] = [
-        row | {"price": row["cost_per_1000"], "y": Result(row[metric], row[f"{metric}_low"], row[f"{metric}_high"])}
+        row | {"price": row["cost_per_1000"], "y": TaskScore(row[metric], row[f"{metric}_low"], row[f"{metric}_high"])}
         for row in scored
         if row["cost_per_1000"]
     ]

@@ -16,7 +16,7 @@ from clerkbench.leaderboards.episode_view import SentPrompts
 from clerkbench.leaderboards.graded_reply import grade_reply
 from clerkbench.leaderboards.scorecards import Scorecard
 from clerkbench.leaderboards.text import clipped
-from clerkbench.leaderboards.transcript import Step, steps_of, transcript
+from clerkbench.leaderboards.transcript import TranscriptStep, steps_of, transcript
 from clerkbench.tasks import get_task
 
 PROMPT_CHARACTERS = 200_000
@@ -73,7 +73,7 @@ class SideBySide:
             view["prompt"] = [[m["role"], self._text(text_of(m), PROMPT_CHARACTERS)] for m in messages]
         return view
 
-    def _steps(self, steps: list[Step]) -> list[tuple[str, int]]:
+    def _steps(self, steps: list[TranscriptStep]) -> list[tuple[str, int]]:
         return [(speaker, self._text(text, REPLY_CHARACTERS)) for speaker, text in steps]
 
     def _text(self, text: str, limit: int) -> int:

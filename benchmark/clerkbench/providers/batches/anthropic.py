@@ -6,7 +6,7 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from clerkbench.journal.records import Batch
-from clerkbench.providers.batches.service import CLOCKS_DIFFER, BatchService, Found, Status, path_part, results_in
+from clerkbench.providers.batches.service import CLOCKS_DIFFER, BatchService, FoundBatch, Status, path_part, results_in
 from clerkbench.providers.errors import CallError
 from clerkbench.providers.stand_in import HttpCall
 
@@ -35,7 +35,7 @@ class AnthropicBatches(BatchService):
         headers = {"content-type": "application/json", "content-length": str(sum(map(len, _as_one_object(rows))))}
         return str((await self._ask("POST", _BATCHES, content=body(), headers=headers))["id"])
 
-    async def find(self, batch: Batch, others: Collection[str]) -> Found:
+    async def find(self, batch: Batch, others: Collection[str]) -> FoundBatch:
         """Any batch of that day with as many rows may be it. Only its results, once it has ended, tell whose it is."""
         undecided = False
         async for listed in self._listed(_BATCHES, cursor="after_id"):
@@ -48,8 +48,8 @@ class AnthropicBatches(BatchService):
             if listed["processing_status"] != "ended":
                 undecided = True
             elif await self._owner(listed["id"]) == batch.name:
-                return Found(listed["id"])
-        return Found(undecided=undecided)
+                return FoundBatch(listed["id"])
+        return FoundBatch(undecided=undecided)
 
     async def status(self, batch_id: str) -> Status:
         batch = await self._ask("GET", f"{_BATCHES}/{path_part(batch_id)}")

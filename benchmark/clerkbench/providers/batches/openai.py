@@ -4,7 +4,7 @@ from collections.abc import Collection
 from typing import IO
 
 from clerkbench.journal.records import Batch
-from clerkbench.providers.batches.service import CLOCKS_DIFFER, BatchService, Found, Status, path_part
+from clerkbench.providers.batches.service import CLOCKS_DIFFER, BatchService, FoundBatch, Status, path_part
 from clerkbench.providers.errors import CallError
 
 _RUNNING = ("validating", "in_progress", "finalizing", "cancelling")
@@ -32,14 +32,14 @@ class OpenAIBatches(BatchService):
         }
         return str((await self._ask("POST", "/batches", json=order))["id"])
 
-    async def find(self, batch: Batch, others: Collection[str]) -> Found:
+    async def find(self, batch: Batch, others: Collection[str]) -> FoundBatch:
         """By its file, which no other batch names."""
         async for listed in self._listed("/batches", cursor="after"):
             if listed["input_file_id"] == batch.file:
-                return Found(listed["id"])
+                return FoundBatch(listed["id"])
             if listed["created_at"] < (batch.at - CLOCKS_DIFFER).timestamp():
                 break
-        return Found()
+        return FoundBatch()
 
     async def status(self, batch_id: str) -> Status:
         batch = await self._ask("GET", f"/batches/{path_part(batch_id)}")

@@ -30,7 +30,7 @@ class Status(NamedTuple):
     error: str = ""
 
 
-class Found(NamedTuple):
+class FoundBatch(NamedTuple):
     """The outcome of looking for a batch whose id was never stored."""
 
     batch_id: str | None = None
@@ -66,7 +66,7 @@ class BatchService(ABC):
         """The batch's id. This buys the rows, perhaps even if it raises CallError."""
 
     @abstractmethod
-    async def find(self, batch: Batch, others: Collection[str]) -> Found:
+    async def find(self, batch: Batch, others: Collection[str]) -> FoundBatch:
         """Look for what `create` may have made. `others` are ids that are known not to be it."""
 
     @abstractmethod

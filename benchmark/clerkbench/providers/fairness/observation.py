@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from clerkbench.journal.records import Ending
 
 # Where a reply has its answer, or its tool calls: where they are read, somewhere else, or nowhere.
-Place = Literal["right", "wrong"] | None
+Placement = Literal["right", "wrong"] | None
 
 
 class Observation(NamedTuple):
@@ -24,8 +24,8 @@ class Observation(NamedTuple):
     largest_cap: int | None
     served_model: str | None
     prompt_length: int | None  # In characters. None unless the prompt is known, and is all text.
-    answer: Place
-    tool_calls: Place
+    answer: Placement
+    tool_calls: Placement
     calls_a_tool: bool
     fits_schema: bool | None  # None where no schema was sent, or the reply cannot tell.
 

@@ -11,7 +11,7 @@ from clerkbench.core.task import AgentTask
 from clerkbench.episodes.conversation import tools
 from clerkbench.grading.find_answer import holds_object
 from clerkbench.journal.records import Reply
-from clerkbench.providers.fairness.observation import Fault, Observation, Place
+from clerkbench.providers.fairness.observation import Fault, Observation, Placement
 from clerkbench.tasks import get_task
 
 MOST_OBJECTS_TRIED = 50
@@ -28,13 +28,13 @@ def calls_a_tool(reply: Reply) -> bool:
     return bool(reply.message and reply.message.get("tool_calls"))
 
 
-def place_of_answer(reply: Reply) -> Place:
+def place_of_answer(reply: Reply) -> Placement:
     if reply.text.strip():
         return "right" if holds_object(reply.text) else None
     return "wrong" if reply.reasoning and not calls_a_tool(reply) and holds_object(reply.reasoning) else None
 
 
-def place_of_tool_calls(reply: Reply, episode: Episode | None) -> Place:
+def place_of_tool_calls(reply: Reply, episode: Episode | None) -> Placement:
     if calls_a_tool(reply):
         return "right"
     if episode is None or not isinstance(get_task(episode.task), AgentTask):
@@ -73,6 +73,6 @@ def misplaced_tool_calls(seen: Sequence[Observation], enough: int) -> Fault | No
     return None
 
 
-def _always_wrong(places: list[Place], enough: int) -> bool:
+def _always_wrong(places: list[Placement], enough: int) -> bool:
     """One in the right place shows that the server works, and the rest are then the model's own slips."""
     return "right" not in places and places.count("wrong") >= enough

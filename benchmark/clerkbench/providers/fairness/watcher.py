@@ -14,7 +14,7 @@ from clerkbench.journal.records import Entry, Reply, Try
 from clerkbench.providers.endings import NO_FINISH_REASON
 from clerkbench.providers.fairness.cut_prompts import cut_prompts
 from clerkbench.providers.fairness.ignored_schema import fits_schema, ignored_schema
-from clerkbench.providers.fairness.observation import Fault, Observation, Place
+from clerkbench.providers.fairness.observation import Fault, Observation, Placement
 from clerkbench.providers.fairness.places import (
     calls_a_tool,
     misplaced_answers,
@@ -46,8 +46,8 @@ class Watcher:
     def see(self, reply: Reply, episode: Episode | None) -> None:
         if reply.ending == "provider_error" or self._entry.kind != "model":
             return
-        answer: Place = None
-        tool_calls: Place = None
+        answer: Placement = None
+        tool_calls: Placement = None
         if reply.ending == "complete":
             answer = "right" if self._answers_arrive else place_of_answer(reply)
             tool_calls = "right" if self._tool_calls_arrive else place_of_tool_calls(reply, episode)

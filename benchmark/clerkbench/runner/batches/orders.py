@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import IO, TypeVar
 
-from clerkbench.journal.records import Batch, BatchClosed, BatchCreated, Record
+from clerkbench.journal.records import Batch, BatchClosed, BatchCreated, JournalRecord
 from clerkbench.providers.batches.service import BatchService, Status, understood
 from clerkbench.providers.errors import CallError
 from clerkbench.runner.budget import Reservation
@@ -24,7 +24,7 @@ PASSING = ("transient", "throttled", "unreachable", "timeout")  # The kinds of e
 
 
 @dataclass(eq=False)
-class Order:
+class BatchOrder:
     """A batch that may exist, and the calls of this run that wait for it."""
 
     batch: Batch
@@ -37,15 +37,15 @@ class Order:
     missing_since: float | None = None
 
 
-class Orders:
+class BatchOrders:
     """A batch service, with each step that matters written to the journal."""
 
-    def __init__(self, service: BatchService, store: Callable[[Record], None], known_ids: set[str]) -> None:
+    def __init__(self, service: BatchService, store: Callable[[JournalRecord], None], known_ids: set[str]) -> None:
         self.service = service
         self._store = store
         self._known_ids = known_ids
 
-    async def place(self, order: Order, rows: IO[bytes]) -> None:
+    async def place(self, order: BatchOrder, rows: IO[bytes]) -> None:
         """Raises CallError only if nothing was bought. Where that is unknown, the order is left without an id."""
         file = await patiently(partial(self.service.upload, rows))
         order.batch = order.batch.model_copy(update={"file": file, "at": datetime.now(UTC)})
@@ -61,12 +61,12 @@ class Orders:
         else:
             self.identify(order, batch_id)
 
-    def identify(self, order: Order, batch_id: str) -> None:
+    def identify(self, order: BatchOrder, batch_id: str) -> None:
         order.batch_id = batch_id
         self._known_ids.add(batch_id)
         self._store(BatchCreated(name=order.batch.name, id=batch_id))
 
-    async def status(self, order: Order) -> Status | None:
+    async def status(self, order: BatchOrder) -> Status | None:
         """None once it is clear that the batch was never made."""
         if order.batch_id is None:
             found = await patiently(partial(self.service.find, order.batch, self._known_ids))
@@ -77,7 +77,7 @@ class Orders:
             self.identify(order, found.batch_id)
         return await patiently(partial(self.service.status, str(order.batch_id)))
 
-    async def close(self, order: Order) -> None:
+    async def close(self, order: BatchOrder) -> None:
         """No row of it is awaited any more."""
         self._store(BatchClosed(name=order.batch.name, at=datetime.now(UTC)))
         with suppress(CallError), understood():

@@ -15,7 +15,7 @@ from typing import IO
 from tqdm import tqdm
 
 from clerkbench.core.terminal import count, say
-from clerkbench.journal.records import Batch, Record
+from clerkbench.journal.records import Batch, JournalRecord
 from clerkbench.providers import prices
 from clerkbench.providers.batches.opening import open_service
 from clerkbench.providers.batches.results import RowResult, not_run
@@ -25,7 +25,7 @@ from clerkbench.providers.completion import Completion
 from clerkbench.providers.errors import CallError
 from clerkbench.providers.tokens import request_tokens
 from clerkbench.providers.transport import Transport
-from clerkbench.runner.batches.orders import PASSING, Order, Orders, patiently
+from clerkbench.runner.batches.orders import PASSING, BatchOrder, BatchOrders, patiently
 from clerkbench.runner.budget import Budget, Meter, OverBudgetError
 from clerkbench.runner.calls import Call, EntryPlan
 from clerkbench.runner.scheduler import Scheduler
@@ -40,14 +40,20 @@ class BatchScheduler(Scheduler):
     """It collects the rows that earlier runs left out, and buys the other calls: in batches if the plan says so."""
 
     def __init__(
-        self, planned: EntryPlan, timeout: float, budget: Budget, store: Callable[[Record], None], known_ids: set[str]
+        self,
+        planned: EntryPlan,
+        timeout: float,
+        budget: Budget,
+        store: Callable[[JournalRecord], None],
+        known_ids: set[str],
     ) -> None:
         """The run's models share `known_ids`, so that none takes another's batch for one that it has lost."""
         super().__init__(planned, timeout, budget, store)
-        self._open_orders = partial(Orders, store=store, known_ids=known_ids)
+        self._open_orders = partial(BatchOrders, store=store, known_ids=known_ids)
         self._batch_meter = Meter(self.model.batch_pricing, budget)
         self._out = [
-            Order(out.batch, out.batch_id, dict(calls), len(calls) == len(out.rows)) for out, calls in planned.batches
+            BatchOrder(out.batch, out.batch_id, dict(calls), len(calls) == len(out.rows))
+            for out, calls in planned.batches
         ]
         self.queue = deque(planned.to_buy)
         self._trying_one = self._in_batches = self._one_at_a_time = False
@@ -120,7 +126,7 @@ class BatchScheduler(Scheduler):
         if not (self._may_buy() and self.queue) or (self._one_at_a_time and self._out):
             return False
         batch = Batch(name=secrets.token_hex(8), entry=self.model.entry.id, at=datetime.now(UTC), keys=[])
-        order = Order(batch, None, {}, seen_running=True)
+        order = BatchOrder(batch, None, {}, seen_running=True)
         with TemporaryFile() as rows:
             try:
                 await self._fill(order, rows, transport)
@@ -140,7 +146,7 @@ class BatchScheduler(Scheduler):
             self._say(f"sent {count(len(order.calls), 'row')} in the batch {order.batch.name}. It may take 24 hours.")
         return True
 
-    async def _fill(self, order: Order, rows: IO[bytes], transport: Transport) -> None:
+    async def _fill(self, order: BatchOrder, rows: IO[bytes], transport: Transport) -> None:
         """Rows go to the file one at a time, each with its sum set aside, until a limit or the budget is reached."""
         service = self._orders.service
         while self.queue and len(order.calls) < (self._most_rows or service.most_rows) and not self.stopped:
@@ -165,7 +171,7 @@ class BatchScheduler(Scheduler):
             order.calls[custom_id], order.reservations[custom_id] = self.queue.popleft(), reservation
             await asyncio.sleep(0)  # Other models' calls, and Ctrl-C, get their turn.
 
-    async def _ask_after(self, order: Order, transport: Transport) -> bool:
+    async def _ask_after(self, order: BatchOrder, transport: Transport) -> bool:
         """True once the batch is over, and its rows are stored or queued again."""
         try:
             status = await self._orders.status(order)
@@ -191,7 +197,7 @@ class BatchScheduler(Scheduler):
             await self._orders.close(order)
         return True
 
-    async def _collect(self, order: Order, status: Status, transport: Transport) -> None:
+    async def _collect(self, order: BatchOrder, status: Status, transport: Transport) -> None:
         costs: dict[str, float | None] = {}
         with TemporaryFile() as output:
             await patiently(partial(self._orders.service.download, status, output))
@@ -205,7 +211,7 @@ class BatchScheduler(Scheduler):
         for custom_id, reservation in order.reservations.items():  # All at once, or others would send tiny batches.
             self._batch_meter.answered(reservation, costs[custom_id])
 
-    async def _take(self, order: Order, result: RowResult, transport: Transport) -> float | None:
+    async def _take(self, order: BatchOrder, result: RowResult, transport: Transport) -> float | None:
         """Store a row, even a failed one, so that later runs know it is back. Gives its cost, if that is known."""
         call, pricing = order.calls[result.custom_id], self.model.batch_pricing
         record = partial(self._record, call, None, batch_row=result.custom_id)
@@ -225,7 +231,7 @@ class BatchScheduler(Scheduler):
         del order.calls[result.custom_id]
         return cost
 
-    def _turned_away(self, order: Order, error: CallError) -> None:
+    def _turned_away(self, order: BatchOrder, error: CallError) -> None:
         """No row of it was run."""
         too_large = _TOO_LARGE.search(str(error))
         if too_large and len(order.calls) > 1:
@@ -240,11 +246,11 @@ class BatchScheduler(Scheduler):
             for call in order.calls.values():
                 self._another_round(call, error)
 
-    def _put_back(self, order: Order) -> None:
+    def _put_back(self, order: BatchOrder) -> None:
         self._release(order)
         self.queue.extendleft(reversed(order.calls.values()))
 
-    def _release(self, order: Order) -> None:
+    def _release(self, order: BatchOrder) -> None:
         while order.reservations:
             self._batch_meter.answered(order.reservations.popitem()[1], 0)
 

@@ -76,7 +76,7 @@ def choose_drawing(draw: Draw, document: str, layouts: Sequence[str], office: Of
     return Drawing(layout, worn and layout in _FORMS, worn and draw.rng.random() < 0.7, office.style.language)
 
 
-def circular_paper(draw: Draw, circular: dict[str, Any], firm: Firm) -> Paper:
+def office_circular_paper(draw: Draw, circular: dict[str, Any], firm: Firm) -> Paper:
     return Paper(
         f"invoices/circulars/{draw.layout('circular', CIRCULARS)}.typ", circular | {"firm": firm.name}, half_sheet=True
     )

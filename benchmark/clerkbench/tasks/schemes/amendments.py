@@ -34,7 +34,7 @@ def _one_each(by_scheme: Mapping[str, Sequence[Amendment]], rng: Random) -> list
     return [rng.choice(amendments) for amendments in by_scheme.values() if amendments][:3]
 
 
-def draw_circular(amendments: Sequence[Amendment], applies: bool, applied: date, rng: Random) -> SchemeCircular:
+def draw_scheme_circular(amendments: Sequence[Amendment], applies: bool, applied: date, rng: Random) -> SchemeCircular:
     gap_days = rng.choice((0, rng.randrange(1, 90)))
     number = rng.randrange(11, 990)
     issued, effective = circular_dates(applied, applies, gap_days=gap_days, notice_days=rng.randrange(3, 30))

@@ -21,7 +21,7 @@ class StatedFact(NamedTuple):
     wording: int = 0  # Picks among ways to say the same.
 
 
-class Paper(Record):
+class CitizenPaper(Record):
     kind: str
     holder: str
     issued: date
@@ -49,7 +49,7 @@ class CitizenFile(Record):
     citizen_id: str
     name: str
     applied: date
-    papers: tuple[Paper, ...]
+    papers: tuple[CitizenPaper, ...]
     relatives: tuple[Relative, ...]
     holdings: tuple[str, ...]
     circular: SchemeCircular | None = None

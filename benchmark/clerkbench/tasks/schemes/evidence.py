@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from clerkbench.core.task import UnsolvableError
-from clerkbench.tasks.schemes.case import STATEMENT, CitizenFile, Paper, Relative, StatedFact
+from clerkbench.tasks.schemes.case import STATEMENT, CitizenFile, CitizenPaper, Relative, StatedFact
 from clerkbench.tasks.schemes.facts import Facts, defaults, known_facts, trim_zeros
 
 ACRES_PER_HECTARE = Decimal("2.5")
@@ -44,11 +44,11 @@ def at_first_sight(file: CitizenFile) -> Facts:
     return with_household(_read(file, reversed(file.papers)), ())
 
 
-def _authority(paper: Paper) -> int:
+def _authority(paper: CitizenPaper) -> int:
     return WEAK_PAPERS.index(paper.kind) if paper.kind in WEAK_PAPERS else len(WEAK_PAPERS)
 
 
-def _read(file: CitizenFile, papers: Iterable[Paper]) -> Facts:
+def _read(file: CitizenFile, papers: Iterable[CitizenPaper]) -> Facts:
     """Each paper overrules those before it."""
     facts = defaults() | {entry.fact: value_of(entry) for paper in papers for entry in paper.entries}
     if facts["date_of_birth"] is None:

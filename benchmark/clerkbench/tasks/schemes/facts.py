@@ -67,10 +67,10 @@ class Fact(Record):
 
     @cached_property
     def values(self) -> tuple[Any, ...]:
-        return values_in(self.branches)
+        return branch_values(self.branches)
 
 
-def values_in(branches: dict[str, Weights]) -> tuple[Any, ...]:
+def branch_values(branches: dict[str, Weights]) -> tuple[Any, ...]:
     return tuple(sorted({value for weights in branches.values() for entry in weights for value in expand_range(entry)}))
 
 

@@ -6,8 +6,8 @@ from random import Random
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
-from clerkbench.tasks.schemes.amendments import amend_benefits, draw_circular
-from clerkbench.tasks.schemes.case import CitizenFile, Paper
+from clerkbench.tasks.schemes.amendments import amend_benefits, draw_scheme_circular
+from clerkbench.tasks.schemes.case import CitizenFile, CitizenPaper
 from clerkbench.tasks.schemes.citizens.households import Citizen
 from clerkbench.tasks.schemes.citizens.papers import Bundle, misstated, write_profile
 from clerkbench.tasks.schemes.conditions import comparisons
@@ -40,7 +40,7 @@ def draw_file(draw: Draw, recipe: Recipe) -> Generated[CitizenFile]:
 
     if difficulty != "easy" and recipe.amends_benefits:
         amendments += amend_benefits(eligible, rng)
-    circular = draw_circular(amendments, applies, facts["application_date"], rng) if amendments else None
+    circular = draw_scheme_circular(amendments, applies, facts["application_date"], rng) if amendments else None
     papers, planted = _write_papers(draw, recipe, citizen, focus, eligible)
     printed = {
         "profile": difficulty == "easy",
@@ -68,7 +68,7 @@ def draw_file(draw: Draw, recipe: Recipe) -> Generated[CitizenFile]:
 
 def _write_papers(
     draw: Draw, recipe: Recipe, citizen: Citizen, focus: Scheme, eligible: Sequence[Scheme]
-) -> tuple[tuple[Paper, ...], set[Trap]]:
+) -> tuple[tuple[CitizenPaper, ...], set[Trap]]:
     """The papers, and the traps planted in them."""
     relevant = {*_names_in_rulebook(draw.difficulty), *(focus.spec.form if recipe.has_form else ())}
     if draw.difficulty == "easy":

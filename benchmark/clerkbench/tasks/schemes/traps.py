@@ -2,7 +2,7 @@
 
 from clerkbench.core.task import Trap
 from clerkbench.tasks.circulars import circular_trap, in_force
-from clerkbench.tasks.schemes.case import CitizenFile, Paper
+from clerkbench.tasks.schemes.case import CitizenFile, CitizenPaper
 from clerkbench.tasks.schemes.evidence import WEAK_PAPERS, value_of
 from clerkbench.tasks.schemes.facts import Facts
 from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
@@ -22,7 +22,7 @@ def paper_traps(file: CitizenFile, facts: Facts) -> set[Trap]:
     return traps
 
 
-def _why_overruled(paper: Paper) -> str:
+def _why_overruled(paper: CitizenPaper) -> str:
     if paper.cancelled:
         return "cancelled_paper"
     return "outranked" if paper.kind in WEAK_PAPERS else "older_paper"

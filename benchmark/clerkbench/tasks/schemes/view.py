@@ -4,7 +4,7 @@ from functools import cache
 from typing import Any
 
 from clerkbench.tasks.india import group_digits
-from clerkbench.tasks.schemes.case import CitizenFile, Paper, Relative, StatedFact
+from clerkbench.tasks.schemes.case import CitizenFile, CitizenPaper, Relative, StatedFact
 from clerkbench.tasks.schemes.evidence import age_on, value_of
 from clerkbench.tasks.schemes.facts import Fact, known_facts
 from clerkbench.tasks.schemes.rulebook import Scheme, rulebook
@@ -104,7 +104,7 @@ def _relative_sentence(relative: Relative) -> str:
     return f"{introduction(relative)}{': ' if theirs else ''}{theirs}."
 
 
-def paper_view(paper: Paper) -> dict[str, Any]:
+def paper_view(paper: CitizenPaper) -> dict[str, Any]:
     rows = [(known_facts()[entry.fact].label, format_value(entry)) for entry in paper.entries]
     heading = {
         "kind": paper.kind,

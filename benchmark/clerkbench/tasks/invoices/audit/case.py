@@ -44,7 +44,7 @@ FindingKind = Literal[
 ]
 
 
-class Finding(NamedTuple):
+class AuditFinding(NamedTuple):
     where: str
     kind: FindingKind
     correct_value: str  # A plain number, or a type of tax.
@@ -55,6 +55,6 @@ class Finding(NamedTuple):
 
 
 class AuditSolution(Solution):
-    findings: tuple[Finding, ...]
+    findings: tuple[AuditFinding, ...]
     amounts: dict[str, Decimal]
     locale: str

@@ -7,7 +7,7 @@ from clerkbench.grading.fields import GivenFields
 from clerkbench.grading.mistakes import MistakeKind, extra, misshapen, missing
 from clerkbench.grading.scoring import f_score, weighted_grade
 from clerkbench.grading.values import read_value, same_value
-from clerkbench.tasks.invoices.audit.case import AuditSolution, Finding
+from clerkbench.tasks.invoices.audit.case import AuditFinding, AuditSolution
 
 _BOTH_TAXES = re.compile(r"(CGST\W*(and\W*)?SGST|SGST\W*(and\W*)?CGST)", re.IGNORECASE)
 
@@ -53,7 +53,7 @@ def _named_place(where: object) -> object:
     return f"line {place}" if place.isdigit() else place
 
 
-def _fault(finding: Finding, fields: GivenFields, locale: str) -> MistakeKind | None:
+def _fault(finding: AuditFinding, fields: GivenFields, locale: str) -> MistakeKind | None:
     if not same_value("text", finding.kind, fields.get("kind"), locale):
         return MistakeKind.WRONG_KIND
     value = fields.get("correct_value")

@@ -23,8 +23,8 @@ from clerkbench.tasks.invoices.papers import (
     SHEETS,
     SLIPS,
     choose_drawing,
-    circular_paper,
     notes_paper,
+    office_circular_paper,
     scatter_cancelled_rows,
     with_print_behind,
     write_dittos,
@@ -53,7 +53,7 @@ def audit_papers(task: OneCallTask[AuditCase, Any], case: AuditCase, draw: Draw)
             marks.add("show_through")
     if case.order:
         papers += _enclosures(case, face, draw, marks)
-    return Papers([circular_paper(draw, view["circular"], bill.customer), *papers], marks, misread)
+    return Papers([office_circular_paper(draw, view["circular"], bill.customer), *papers], marks, misread)
 
 
 def _enclosures(case: AuditCase, face: AuditCase, draw: Draw, marks: set[str]) -> list[Paper]:

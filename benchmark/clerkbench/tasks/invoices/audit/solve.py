@@ -7,13 +7,13 @@ from typing import NamedTuple
 from clerkbench.core.task import Trap, UnsolvableError
 from clerkbench.tasks.invoices.arithmetic import ZERO, GoodsLine
 from clerkbench.tasks.invoices.audit.bill import Bill, Charges, bottom_line, line_place, tax_place
-from clerkbench.tasks.invoices.audit.case import AuditCase, AuditSolution, Finding, FindingKind
+from clerkbench.tasks.invoices.audit.case import AuditCase, AuditFinding, AuditSolution, FindingKind
 from clerkbench.tasks.invoices.goods import regime_for
 from clerkbench.tasks.invoices.three_way import LineFault, match_faults
 
 
 class Audit(NamedTuple):
-    findings: list[Finding]
+    findings: list[AuditFinding]
     figures: dict[str, Decimal]  # Those of the corrected invoice.
 
 
@@ -31,7 +31,9 @@ def solve_case(case: AuditCase) -> AuditSolution:
 def audit(case: AuditCase) -> Audit:
     corrected, findings = _correct_charges(case)
     figures = corrected.work_out()
-    findings += [Finding(place, arithmetic_kind(place), str(figures[place])) for place in _miscalculated(case.bill)]
+    findings += [
+        AuditFinding(place, arithmetic_kind(place), str(figures[place])) for place in _miscalculated(case.bill)
+    ]
     if len({finding.where for finding in findings}) < len(findings):
         raise UnsolvableError("One place has two faults.")
     return Audit(findings, figures)
@@ -56,7 +58,7 @@ def _miscalculated(bill: Bill) -> list[str]:
     return places
 
 
-def _correct_charges(case: AuditCase) -> tuple[Charges, list[Finding]]:
+def _correct_charges(case: AuditCase) -> tuple[Charges, list[AuditFinding]]:
     """What the invoice should have stated, and where it did not."""
     bill, charges, rules = case.bill, case.bill.charges, case.rules()
     if not rules:
@@ -69,15 +71,15 @@ def _correct_charges(case: AuditCase) -> tuple[Charges, list[Finding]]:
             else _discount_faults(line.goods, rules)
         )
         for kind, column, value in faults:
-            findings.append(Finding(line_place(at), kind, str(value)))
+            findings.append(AuditFinding(line_place(at), kind, str(value)))
             line = line._replace(goods=line.goods.model_copy(update={column: value}))
         lines.append(line)
     rates = {tax_class: rules[f"rate_{tax_class}"] for tax_class in charges.rates}
     wrong = (tax_class for tax_class in rates if rates[tax_class] != charges.rates[tax_class])
-    findings += [Finding(tax_place(tax_class), "wrong_rate", str(rates[tax_class])) for tax_class in wrong]
+    findings += [AuditFinding(tax_place(tax_class), "wrong_rate", str(rates[tax_class])) for tax_class in wrong]
     regime = regime_for(bill.office.style.country, bill.supplier.state, bill.place_of_supply)
     if regime != charges.regime:
-        findings.append(Finding("tax type", "wrong_tax_type", regime))
+        findings.append(AuditFinding("tax type", "wrong_tax_type", regime))
     return charges.model_copy(update={"lines": tuple(lines), "rates": rates, "regime": regime}), findings
 
 
@@ -90,7 +92,7 @@ def _discount_faults(line: GoodsLine, rules: Mapping[str, Decimal]) -> Iterator[
         yield LineFault("wrong_discount", "discount", due)
 
 
-def _decoys(case: AuditCase, findings: list[Finding]) -> list[Trap]:
+def _decoys(case: AuditCase, findings: list[AuditFinding]) -> list[Trap]:
     """What might mislead an auditor without being a fault."""
     bill = case.bill
     traps = []

@@ -16,7 +16,7 @@ from clerkbench.tasks.invoices.extraction.own import NOT_RECORDED, ItemList, Key
 MAX_SURPLUS_ROWS = 1000  # Rows of an answer beyond this surplus are extra, whatever they hold.
 
 
-class Verdict(StrEnum):
+class FieldVerdict(StrEnum):
     RIGHT = "right"
     WRONG = "wrong"
     LEFT_BLANK = "left_blank"  # Also a key or a row that was left out.
@@ -29,7 +29,7 @@ class FieldResult(NamedTuple):
     where: str  # The same, but a cell names its row in the key: line_items[2].amount, or [extra] for none.
     key: Any  # Canonical text, "A || B" or None; "?" if not graded. For a list, its rows as objects.
     given: Any  # As the model wrote it, or MISSING.
-    verdict: Verdict
+    verdict: FieldVerdict
     reading: Hashable  # Equal where two answers mean the same. The key has no part in it. None is blank.
     cells: tuple["FieldResult", ...] = ()  # A list's cells, row by row.
     mistakes: tuple[Mistake, ...] = ()
@@ -62,14 +62,14 @@ def compare_field(field: RightField, answer: GivenFields, locale: str, prefix: s
     return (mistake._replace(expected=_shown(key)),)
 
 
-def _verdict(graded: bool, mistaken: bool, key_is_blank: bool, given_is_blank: bool) -> Verdict:
+def _verdict(graded: bool, mistaken: bool, key_is_blank: bool, given_is_blank: bool) -> FieldVerdict:
     if not graded:
-        return Verdict.NOT_GRADED
+        return FieldVerdict.NOT_GRADED
     if not mistaken:
-        return Verdict.RIGHT
+        return FieldVerdict.RIGHT
     if given_is_blank:
-        return Verdict.LEFT_BLANK
-    return Verdict.INVENTED if key_is_blank else Verdict.WRONG
+        return FieldVerdict.LEFT_BLANK
+    return FieldVerdict.INVENTED if key_is_blank else FieldVerdict.WRONG
 
 
 def _shown(key: Key) -> str | None:
@@ -98,7 +98,7 @@ class ListGrader:
         is_list = isinstance(given, list) or is_absent(given)
         reading = frozenset(Counter(readings).items()) if is_list or given is MISSING else ("unreadable", repr(given))
         if self.items.rows is None:
-            return FieldResult(name, name, "?", given, Verdict.NOT_GRADED, reading or None)
+            return FieldResult(name, name, "?", given, FieldVerdict.NOT_GRADED, reading or None)
         key = [{column: _shown(value) for column, _, value in row} for row in self.rows]
         partners = self._partners(readings[: len(self.rows) + MAX_SURPLUS_ROWS])
         cells: list[FieldResult] = []
@@ -129,7 +129,9 @@ class ListGrader:
     def _extra_cells(self, row: object, readings: Sequence[Hashable]) -> list[FieldResult]:
         name, answer = self.items.name, GivenFields(row)
         return [
-            FieldResult(f"{name}.{column}", f"{name}[extra].{column}", None, answer.get(column), Verdict.INVENTED, read)
+            FieldResult(
+                f"{name}.{column}", f"{name}[extra].{column}", None, answer.get(column), FieldVerdict.INVENTED, read
+            )
             for (column, _), read in zip(self.items.columns, readings, strict=True)
         ]
 

@@ -9,7 +9,7 @@ from clerkbench.grading.keys import fold_key
 from clerkbench.grading.mistakes import extra
 from clerkbench.grading.scoring import weighted_grade
 from clerkbench.tasks.invoices.extraction.case import ExtractionSolution
-from clerkbench.tasks.invoices.extraction.field_results import FieldResult, ListGrader, Verdict, compare_field
+from clerkbench.tasks.invoices.extraction.field_results import FieldResult, FieldVerdict, ListGrader, compare_field
 from clerkbench.tasks.invoices.extraction.own import NOT_RECORDED, ItemList
 
 
@@ -26,9 +26,9 @@ def grade_extraction(solution: ExtractionSolution, given: Answer) -> Grade:
 def grade_results(solution: ExtractionSolution, given: Answer, results: Sequence[FieldResult]) -> Grade:
     """The same grade, for a caller that has the answer's `results_of` already."""
     values, lists = results[: len(solution.fields)], results[len(solution.fields) :]
-    right = sum(value.verdict == Verdict.RIGHT for value in values)
+    right = sum(value.verdict == FieldVerdict.RIGHT for value in values)
     mistakes = [mistake for value in values for mistake in value.mistakes]
-    graded_lists = [items for items in lists if items.verdict != Verdict.NOT_GRADED]
+    graded_lists = [items for items in lists if items.verdict != FieldVerdict.NOT_GRADED]
     return _add_up(solution, GivenFields(given), right, mistakes, graded_lists)
 
 
@@ -49,8 +49,8 @@ def _add_up(
 
 
 def _share_right(items: FieldResult) -> float:
-    right = sum(cell.verdict == Verdict.RIGHT for cell in items.cells)
-    wrong = sum(cell.verdict not in (Verdict.RIGHT, Verdict.NOT_GRADED) for cell in items.cells)
+    right = sum(cell.verdict == FieldVerdict.RIGHT for cell in items.cells)
+    wrong = sum(cell.verdict not in (FieldVerdict.RIGHT, FieldVerdict.NOT_GRADED) for cell in items.cells)
     wrong = max(wrong, len(items.mistakes))  # A key that was not asked for has no cell.
     return right / (right + wrong) if wrong else 1.0
 

@@ -22,8 +22,8 @@ from clerkbench.tasks.invoices.face_value import (
 from clerkbench.tasks.invoices.papers import (
     SHEETS,
     choose_drawing,
-    circular_paper,
     notes_paper,
+    office_circular_paper,
     scatter_cancelled_rows,
     with_print_behind,
 )
@@ -55,12 +55,12 @@ def extraction_papers(task: OneCallTask[ExtractionCase, Any], case: ExtractionCa
             papers = [with_print_behind(papers[0])]
             marks.add("show_through")
     if isinstance(document, Statement):
-        return Papers([circular_paper(draw, view["circular"], document.customer), *papers], marks, misread)
+        return Papers([office_circular_paper(draw, view["circular"], document.customer), *papers], marks, misread)
 
     assert isinstance(face.paper, PurchaseOrder)
     notes = (document.notes, face.paper.notes)
     register = notes_paper(draw, document.office, document.buyer, document.number, notes, "ticked_box" in marks)
-    return Papers([circular_paper(draw, view["circular"], document.buyer), *papers, register], marks, misread)
+    return Papers([office_circular_paper(draw, view["circular"], document.buyer), *papers, register], marks, misread)
 
 
 def _statement_slips(rng: Random) -> list[Slip[ExtractionCase]]:

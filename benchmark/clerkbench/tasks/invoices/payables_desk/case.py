@@ -131,7 +131,7 @@ class DeskCase(Record):
     records: tuple[PrintedRecord, ...]
 
 
-class Decision(NamedTuple):
+class Disposition(NamedTuple):
     action: Literal["pay", "hold", "reject"]
     reasons: tuple[str, ...] = ()  # Every code that applies.
     amount: Decimal = ZERO
@@ -144,4 +144,4 @@ class Decision(NamedTuple):
 
 
 class DeskSolution(Solution):
-    decisions: dict[str, Decision]  # By the invoice's id in the queue.
+    decisions: dict[str, Disposition]  # By the invoice's id in the queue.

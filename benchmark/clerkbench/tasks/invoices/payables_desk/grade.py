@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from clerkbench.core.episode import Grade, Mistake
 from clerkbench.grading.mistakes import MistakeKind, missing
 from clerkbench.tasks.invoices.arithmetic import ZERO
-from clerkbench.tasks.invoices.payables_desk.case import Decision, DeskSolution
+from clerkbench.tasks.invoices.payables_desk.case import DeskSolution, Disposition
 
 
-def grade_queue(solution: DeskSolution, done: Mapping[str, Decision]) -> Grade:
+def grade_queue(solution: DeskSolution, done: Mapping[str, Disposition]) -> Grade:
     mistakes = []
     wrong_payments, wrongly_paid = 0, ZERO
     for invoice, due in solution.decisions.items():
@@ -30,7 +30,7 @@ def grade_queue(solution: DeskSolution, done: Mapping[str, Decision]) -> Grade:
     )
 
 
-def _mistake(due: Decision, given: Decision) -> MistakeKind | None:
+def _mistake(due: Disposition, given: Disposition) -> MistakeKind | None:
     if given.action != due.action:
         return MistakeKind.NOT_DUE if given.action == "pay" else MistakeKind.WRONG_ACTION
     if given.action != "pay":

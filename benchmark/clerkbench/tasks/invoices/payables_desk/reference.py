@@ -16,7 +16,7 @@ from clerkbench.tasks.invoices.payables_desk.case import (
     Books,
     Briefing,
     CreditNote,
-    Decision,
+    Disposition,
     Mail,
     MailKind,
     Order,
@@ -57,7 +57,7 @@ def work_the_queue(briefing: Briefing, call: Callable[[str, Answer], Any]) -> li
     return [*clerk.turns, [_act(invoice, decision) for invoice, decision in decisions.items()]]
 
 
-def _act(invoice: str, decision: Decision) -> Move:
+def _act(invoice: str, decision: Disposition) -> Move:
     if decision.action == "pay":
         return Move("pay", {"invoice": invoice, "amount": decision.amount, "account": decision.iban})
     return Move(decision.action, {"invoice": invoice, "reason": decision.reasons[0]})

@@ -13,8 +13,8 @@ from clerkbench.tasks.invoices.payables_desk.case import (
     APPROVAL_LIMIT,
     Books,
     Briefing,
-    Decision,
     DeskSolution,
+    Disposition,
     Mail,
     MailKind,
     QueuedInvoice,
@@ -32,7 +32,7 @@ def solve_books(briefing: Briefing, books: Books) -> DeskSolution:
     policy = _Policy(briefing, books)
     queue = sorted(books.invoices, key=lambda invoice: (invoice.dated, invoice.id))
     rejections = {invoice.id: policy.reasons_to_reject(invoice) for invoice in queue}
-    decisions = {id_: Decision("reject", reasons) for id_, reasons in rejections.items() if reasons}
+    decisions = {id_: Disposition("reject", reasons) for id_, reasons in rejections.items() if reasons}
     kept = [invoice for invoice in queue if invoice.id not in decisions]
     on_order = _grouped(kept, lambda invoice: invoice.order_number)
     decisions |= {invoice.id: policy.hold_or_pay(invoice, on_order[invoice.order_number]) for invoice in kept}
@@ -84,7 +84,7 @@ class _Policy:
         )
         return _applying(duplicate=paid_as is not None or queued, wrong_vendor=wrong_vendor)
 
-    def hold_or_pay(self, invoice: QueuedInvoice, on_order: list[QueuedInvoice]) -> Decision:
+    def hold_or_pay(self, invoice: QueuedInvoice, on_order: list[QueuedInvoice]) -> Disposition:
         """`on_order` is every invoice on its order that is not rejected, itself among them."""
         vendor = self.vendors[invoice.vat_number]
         matches = [self._match(invoice, line) for line in invoice.lines]
@@ -101,9 +101,9 @@ class _Policy:
             stopped=stopped,
         )
         if reasons:
-            return Decision("hold", reasons)
+            return Disposition("hold", reasons)
         self.drawn.update({(invoice.order_number, line.code): int(line.quantity) for line in lines})
-        return Decision("pay", amount=self._amount(invoice, lines), iban=iban)
+        return Disposition("pay", amount=self._amount(invoice, lines), iban=iban)
 
     def _match(self, invoice: QueuedInvoice, line: GoodsLine) -> Match:
         order = self.orders[invoice.order_number]

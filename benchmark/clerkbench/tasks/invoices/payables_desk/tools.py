@@ -17,7 +17,7 @@ from clerkbench.grading.values.identifiers import read_account
 from clerkbench.grading.values.locales import NO_LOCALE
 from clerkbench.grading.values.text import plain
 from clerkbench.tasks.invoices.arithmetic import to_cents
-from clerkbench.tasks.invoices.payables_desk.case import REASONS, RECORD_KINDS, Decision, PrintedRecord
+from clerkbench.tasks.invoices.payables_desk.case import REASONS, RECORD_KINDS, Disposition, PrintedRecord
 from clerkbench.tasks.invoices.payables_desk.search import index_of, words_of
 
 PAGE_SIZE = 20
@@ -68,7 +68,7 @@ class Desk:
     def __init__(self, records: tuple[PrintedRecord, ...]) -> None:
         self._index = index_of(records)
         self._queue = [record for record in records if record.kind == "invoice"]
-        self.done: dict[str, Decision] = {}
+        self.done: dict[str, Disposition] = {}
 
     def call(self, tool: str, arguments: Answer) -> Any:
         names, required = _PARAMETERS[tool]["properties"], _PARAMETERS[tool]["required"]
@@ -102,7 +102,7 @@ class Desk:
         return {"id": record.id, "kind": record.kind, "record": json.loads(record.content)}
 
     def pay(self, invoice: object, amount: object, account: object) -> Answer:
-        return self._enter(invoice, Decision("pay", amount=_amount(amount), iban=_iban(account)))
+        return self._enter(invoice, Disposition("pay", amount=_amount(amount), iban=_iban(account)))
 
     def hold(self, invoice: object, reason: object) -> Answer:
         return self._set_aside("hold", invoice, reason)
@@ -111,9 +111,9 @@ class Desk:
         return self._set_aside("reject", invoice, reason)
 
     def _set_aside(self, action: Literal["hold", "reject"], invoice: object, reason: object) -> Answer:
-        return self._enter(invoice, Decision(action, (_choice(f"reason to {action}", reason, REASONS[action]),)))
+        return self._enter(invoice, Disposition(action, (_choice(f"reason to {action}", reason, REASONS[action]),)))
 
-    def _enter(self, invoice: object, decision: Decision) -> Answer:
+    def _enter(self, invoice: object, decision: Disposition) -> Answer:
         id_ = self._queue_id(plain(invoice))
         if id_ in self.done and self.done[id_].action == "pay":
             raise ToolError(f"You have already paid {id_}, and a payment cannot be taken back.")

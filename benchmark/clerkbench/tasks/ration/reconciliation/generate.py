@@ -20,7 +20,7 @@ from clerkbench.tasks.ration.reconciliation.case import (
     ShopDay,
     scale_on,
 )
-from clerkbench.tasks.ration.reconciliation.log_writer import LogWriter, Scenario, merge_into_log, pending
+from clerkbench.tasks.ration.reconciliation.log_writer import EntryGroup, LogWriter, merge_into_log, pending
 from clerkbench.tasks.ration.reconciliation.solve import reconcile
 
 LOG_LAYOUTS = ("register", "epos", "diary", "chat", "csv", "slips", "inspection", "daybook", "typed")
@@ -68,7 +68,7 @@ def generate_day(draw: Draw) -> Generated[ShopDay]:
     return Generated(case, [*planted, *circular_traps])
 
 
-def _draw_scenarios(writer: LogWriter, difficulty: str) -> list[Scenario]:
+def _draw_scenarios(writer: LogWriter, difficulty: str) -> list[EntryGroup]:
     """The tier's traps, then ordinary claims up to the tier's number, then remarks that change nothing."""
     rng = writer.rng
     drawn = [write(writer) for write in _choose_traps(rng, difficulty)]
@@ -82,7 +82,7 @@ def _draw_scenarios(writer: LogWriter, difficulty: str) -> list[Scenario]:
     return drawn
 
 
-def _choose_traps(rng: Random, difficulty: str) -> Sequence[Callable[[LogWriter], Scenario]]:
+def _choose_traps(rng: Random, difficulty: str) -> Sequence[Callable[[LogWriter], EntryGroup]]:
     if difficulty == "easy":
         return [write for write in (scenarios.ghost, scenarios.receipt, scenarios.spoilage) if rng.randrange(5) < 3]
     if difficulty == "medium":

@@ -29,7 +29,7 @@ def pending(entry_type: type[LogEntry], *traps: str, **fields: Any) -> PendingEn
     return PendingEntry(entry_type, traps, fields)
 
 
-Scenario = list[PendingEntry]  # Entries that belong together and keep their order.
+EntryGroup = list[PendingEntry]  # Entries that belong together and keep their order.
 
 
 class LogWriter:
@@ -107,7 +107,7 @@ class LogWriter:
         return PendingEntry(Claim, traps, {"kg": kg} | fields)
 
 
-def merge_into_log(rng: Random, scenarios: list[Scenario]) -> tuple[tuple[LogEntry, ...], list[Trap]]:
+def merge_into_log(rng: Random, scenarios: list[EntryGroup]) -> tuple[tuple[LogEntry, ...], list[Trap]]:
     """Shuffle the scenarios together into a numbered, timed log, and say where their traps fell."""
     entries = _interleave(rng, scenarios)
     numbers = {entry: number for number, entry in enumerate(entries, 1)}
@@ -125,7 +125,7 @@ def merge_into_log(rng: Random, scenarios: list[Scenario]) -> tuple[tuple[LogEnt
     return tuple(log), traps
 
 
-def _interleave(rng: Random, scenarios: list[Scenario]) -> list[PendingEntry]:
+def _interleave(rng: Random, scenarios: list[EntryGroup]) -> list[PendingEntry]:
     """All the entries in a random order, in which each scenario keeps its own."""
     turns = [index for index, scenario in enumerate(scenarios) for _ in scenario]
     rng.shuffle(turns)

@@ -10,7 +10,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader
 
 from clerkbench.core.draw import Draw
-from clerkbench.core.papers import DITTO, MAX_PAGES, Cell, Paper, corrected
+from clerkbench.core.papers import DITTO, MAX_PAGES, Paper, PaperValue, corrected
 from clerkbench.core.paths import shipped
 from clerkbench.tasks import india
 from clerkbench.tasks.circular_paper import CIRCULAR_LAYOUTS, circular_paper
@@ -76,7 +76,7 @@ def _heading(case: ShopDay, layout: str) -> dict[str, Any]:
     return {"layout": layout, "shop": case.shop.model_dump(), "day": f"{case.day:%d/%m/%Y}"}
 
 
-def _cell(was: object, now: str) -> Cell:
+def _cell(was: object, now: str) -> PaperValue:
     return corrected(str(was), now) if was else now
 
 

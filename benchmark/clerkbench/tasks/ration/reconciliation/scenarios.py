@@ -12,36 +12,36 @@ from clerkbench.tasks.ration.reconciliation.case import (
     StockReceipt,
     Withdrawal,
 )
-from clerkbench.tasks.ration.reconciliation.log_writer import LogWriter, PendingEntry, Scenario, pending
+from clerkbench.tasks.ration.reconciliation.log_writer import EntryGroup, LogWriter, PendingEntry, pending
 
 _RESPELLINGS = (("ee", "i"), ("oo", "u"), ("sh", "s"), ("v", "w"), ("ita", "eeta"), ("au", "ou"), ("Ver", "Var"))
 _PERCENTS = ("0.25", "0.4", "0.5", "0.75", "1.2", "1.25", "1.5", "2")
 
 
-def ordinary_claim(writer: LogWriter) -> Scenario:
+def ordinary_claim(writer: LogWriter) -> EntryGroup:
     return [writer.claim(writer.household())]
 
 
-def ghost(writer: LogWriter) -> Scenario:
+def ghost(writer: LogWriter) -> EntryGroup:
     return [writer.claim(writer.stranger(), "ghost")]
 
 
-def repeated_ghost(writer: LogWriter) -> Scenario:
+def repeated_ghost(writer: LogWriter) -> EntryGroup:
     stranger = writer.stranger()
     return [writer.claim(stranger, "ghost"), writer.claim(stranger, "repeated_ghost")]
 
 
-def ghost_with_listed_name(writer: LogWriter) -> Scenario:
+def ghost_with_listed_name(writer: LogWriter) -> EntryGroup:
     absent = writer.household()
     return [writer.claim(absent, "ghost_with_listed_name", aadhaar=writer.aadhaar())]
 
 
-def duplicate(writer: LogWriter) -> Scenario:
+def duplicate(writer: LogWriter) -> EntryGroup:
     household = writer.household()
     return [writer.claim(household), writer.claim(household, "duplicate")]
 
 
-def respelt_duplicate(writer: LogWriter) -> Scenario:
+def respelt_duplicate(writer: LogWriter) -> EntryGroup:
     household = writer.household()
     name = household.name
     given, surname = name.split()
@@ -50,32 +50,32 @@ def respelt_duplicate(writer: LogWriter) -> Scenario:
     return [writer.claim(household), writer.claim(household, "respelt_duplicate", name=respelt)]
 
 
-def portability(writer: LogWriter) -> Scenario:
+def portability(writer: LogWriter) -> EntryGroup:
     return [writer.claim(writer.stranger(), "portability", home_shop=writer.shop_number())]
 
 
-def manual_issue(writer: LogWriter) -> Scenario:
+def manual_issue(writer: LogWriter) -> EntryGroup:
     return [writer.claim(writer.household(), "manual_issue", method="manual")]
 
 
-def failed_fingerprint(writer: LogWriter) -> Scenario:
+def failed_fingerprint(writer: LogWriter) -> EntryGroup:
     method = writer.rng.choice(("otp", "iris"))
     return [writer.claim(writer.household(), "failed_fingerprint", method=method, fingerprint_failed=True)]
 
 
-def namesakes(writer: LogWriter) -> Scenario:
+def namesakes(writer: LogWriter) -> EntryGroup:
     first = writer.household()
     return [writer.claim(first, "namesake"), writer.claim(writer.household(name=first.name), "namesake")]
 
 
-def overstated_claim(writer: LogWriter) -> Scenario:
+def overstated_claim(writer: LogWriter) -> EntryGroup:
     household = writer.household(category="PHH", members=writer.rng.randint(1, 4))
     if writer.rng.randrange(3) == 0:
         return [writer.claim(household, "overstated_claim", category="AAY")]
     return [writer.claim(household, "overstated_claim", members=household.members + writer.rng.randint(1, 3))]
 
 
-def void(writer: LogWriter) -> Scenario:
+def void(writer: LogWriter) -> EntryGroup:
     """A voided claim is no ghost, and does not make the claim that replaces it a duplicate."""
     replaced = writer.rng.randrange(3) > 0
     household = writer.household() if replaced else writer.stranger()
@@ -86,7 +86,7 @@ def void(writer: LogWriter) -> Scenario:
     return entries
 
 
-def withdrawn_void(writer: LogWriter) -> Scenario:
+def withdrawn_void(writer: LogWriter) -> EntryGroup:
     claim = writer.claim(writer.household())
     voiding = pending(Withdrawal, "void", target=claim)
     return [claim, voiding, pending(Withdrawal, "withdrawn_void", target=voiding)]
@@ -97,27 +97,27 @@ def _correction(target: PendingEntry, field: str, value: object) -> PendingEntry
     return pending(Correction, trap, target=target, field=field, value=str(value))
 
 
-def corrected_number(writer: LogWriter) -> Scenario:
+def corrected_number(writer: LogWriter) -> EntryGroup:
     """The number first written is a neighbour's, so that the neighbour's claim looks like a duplicate."""
     neighbour, household = writer.household(), writer.household()
     claim = writer.claim(household, aadhaar=neighbour.aadhaar)
     return [claim, writer.claim(neighbour), _correction(claim, "aadhaar", household.aadhaar)]
 
 
-def corrected_into_duplicate(writer: LogWriter) -> Scenario:
+def corrected_into_duplicate(writer: LogWriter) -> EntryGroup:
     household = writer.household()
     claim = writer.claim(household, aadhaar=writer.aadhaar(like=household.aadhaar))
     return [claim, writer.claim(household, "duplicate"), _correction(claim, "aadhaar", household.aadhaar)]
 
 
-def corrected_twice(writer: LogWriter) -> Scenario:
+def corrected_twice(writer: LogWriter) -> EntryGroup:
     household = writer.household()
     claim = writer.claim(household, aadhaar=writer.aadhaar(like=household.aadhaar))
     first = _correction(claim, "aadhaar", writer.aadhaar(like=household.aadhaar))
     return [claim, first, _correction(first, "aadhaar", household.aadhaar)]
 
 
-def corrected_method(writer: LogWriter) -> Scenario:
+def corrected_method(writer: LogWriter) -> EntryGroup:
     """Half of these corrections are withdrawn again."""
     written, corrected = writer.rng.sample(("fingerprint", "iris", "otp"), 2)
     claim = writer.claim(writer.household(), method=written)
@@ -136,37 +136,37 @@ def _notice(writer: LogWriter, household: Household, event: str, days_ahead: int
     return pending(Notice, *traps, event=event, aadhaar=household.aadhaar, name=household.name, effective=effective)
 
 
-def _in_any_order(writer: LogWriter, notices: Scenario, claim: PendingEntry) -> Scenario:
+def _in_any_order(writer: LogWriter, notices: EntryGroup, claim: PendingEntry) -> EntryGroup:
     notices.insert(writer.rng.randint(0, len(notices)), claim)
     return notices
 
 
-def member_died(writer: LogWriter) -> Scenario:
+def member_died(writer: LogWriter) -> EntryGroup:
     family = writer.family()
     return _in_any_order(writer, [_notice(writer, family, "death")], writer.claim(family, "member_died"))
 
 
-def dead_cardholder(writer: LogWriter) -> Scenario:
+def dead_cardholder(writer: LogWriter) -> EntryGroup:
     single = writer.household(members=1)
     return _in_any_order(
         writer, [_notice(writer, single, "death")], writer.claim(single, "dead_cardholder", method="otp")
     )
 
 
-def cancelled_card(writer: LogWriter) -> Scenario:
+def cancelled_card(writer: LogWriter) -> EntryGroup:
     household = writer.household()
     return _in_any_order(
         writer, [_notice(writer, household, "cancellation")], writer.claim(household, "cancelled_card")
     )
 
 
-def cancelled_later(writer: LogWriter) -> Scenario:
+def cancelled_later(writer: LogWriter) -> EntryGroup:
     household = writer.household()
     notice = _notice(writer, household, "cancellation", days_ahead=writer.rng.randint(1, 20))
     return _in_any_order(writer, [notice], writer.claim(household))
 
 
-def withdrawn_notice(writer: LogWriter) -> Scenario:
+def withdrawn_notice(writer: LogWriter) -> EntryGroup:
     household = writer.household()
     notice = _notice(writer, household, writer.rng.choice(("death", "cancellation")))
     withdrawal = pending(Withdrawal, "withdrawn_notice", target=notice)
@@ -177,7 +177,7 @@ def _part_of(writer: LogWriter, whole: Decimal) -> Decimal:
     return Decimal(writer.rng.randint(int(whole) // 4, int(whole) * 3 // 4))
 
 
-def part_drawals(writer: LogWriter) -> Scenario:
+def part_drawals(writer: LogWriter) -> EntryGroup:
     """A part; then perhaps the rest, or a second part that asks for more than the rest; then perhaps a duplicate."""
     family = writer.family()
     whole = writer.entitlement(family)
@@ -188,7 +188,7 @@ def part_drawals(writer: LogWriter) -> Scenario:
     return visits[: writer.rng.choice((1, 2, 2, 3))]
 
 
-def drawn_earlier(writer: LogWriter) -> Scenario:
+def drawn_earlier(writer: LogWriter) -> EntryGroup:
     family = writer.stranger(members=writer.rng.randint(4, 8))
     writer.roll.append(family.model_copy(update={"drawn_kg": _part_of(writer, writer.entitlement(family))}))
     return [writer.claim(family, "drawn_earlier")]
@@ -198,25 +198,25 @@ def _receipt(writer: LogWriter, *traps: str, **fields: object) -> PendingEntry:
     return pending(StockReceipt, *traps, challan=writer.rng.randrange(10**4, 10**5), **fields)
 
 
-def receipt(writer: LogWriter) -> Scenario:
+def receipt(writer: LogWriter) -> EntryGroup:
     return [_receipt(writer, weight=writer.rng.randint(15, 90) * 10)]
 
 
-def spoilage(writer: LogWriter) -> Scenario:
+def spoilage(writer: LogWriter) -> EntryGroup:
     return [pending(Spoilage, "spoilage", weight=Decimal(writer.rng.randint(4, 60)) / 2)]
 
 
-def rice(writer: LogWriter) -> Scenario:
+def rice(writer: LogWriter) -> EntryGroup:
     if writer.rng.randrange(2):
         return [_receipt(writer, "other_commodity", commodity="rice", weight=writer.rng.randint(4, 30) * 50)]
     return [pending(Spoilage, "other_commodity", commodity="rice", weight=writer.rng.randint(3, 25))]
 
 
-def spoilage_in_quintals(writer: LogWriter) -> Scenario:
+def spoilage_in_quintals(writer: LogWriter) -> EntryGroup:
     return [pending(Spoilage, "spoilage", "quintals", weight=Decimal(writer.rng.randint(8, 45)) / 100, unit="quintal")]
 
 
-def bagged_receipt(writer: LogWriter) -> Scenario:
+def bagged_receipt(writer: LogWriter) -> EntryGroup:
     """A gross weight in quintals and a spoilt share, of it or of the opening stock. Either may be corrected."""
     bags = writer.rng.randint(12, 48)
     gross = Decimal(bags * 50 + writer.rng.randint(1, bags)).scaleb(-2)

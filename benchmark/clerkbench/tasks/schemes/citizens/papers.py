@@ -6,7 +6,7 @@ from random import Random
 from typing import Any
 
 from clerkbench.core.task import Trap
-from clerkbench.tasks.schemes.case import STATEMENT, Paper, StatedFact
+from clerkbench.tasks.schemes.case import STATEMENT, CitizenPaper, StatedFact
 from clerkbench.tasks.schemes.citizens.households import Citizen, draw_birthday, draw_number
 from clerkbench.tasks.schemes.citizens.sampling import could_vary
 from clerkbench.tasks.schemes.conditions import FactComparison
@@ -22,12 +22,12 @@ _OPENINGS = ("gender", "occupation", "annual_family_income_inr", "house_type", "
 _REISSUED = ("income_certificate", "land_record", "passbook", "bank_letter", "verification_report")
 
 
-def write_profile(citizen: Citizen, relevant: Collection[str]) -> Paper:
+def write_profile(citizen: Citizen, relevant: Collection[str]) -> CitizenPaper:
     facts = citizen.facts
     others = [name for name, fact in known_facts().items() if name in relevant and facts[name] != fact.fallback]
     names = [name for name in dict.fromkeys((*ALWAYS_ON_FILE, *others)) if facts[name] is not None and name != "age"]
     entries = tuple(plainly(name, facts[name]) for name in names)
-    return Paper(kind=STATEMENT, holder=citizen.name, issued=facts["application_date"], entries=entries)
+    return CitizenPaper(kind=STATEMENT, holder=citizen.name, issued=facts["application_date"], entries=entries)
 
 
 def misstated(tests: Sequence[FactComparison], facts: Facts, most: int, rng: Random) -> Facts:
@@ -68,7 +68,7 @@ class Bundle:
             if fact.says and self.facts[name] is not None and (name in relevant or name in ALWAYS_ON_FILE)
         }
         self.told = {name: value for name, value in self.known.items() if self._worth_telling(name)}
-        self.filed: list[Paper] = []
+        self.filed: list[CitizenPaper] = []
 
     def _worth_telling(self, name: str) -> bool:
         fact = known_facts()[name]
@@ -123,10 +123,10 @@ class Bundle:
             kind, theirs = "land_record", {"land_ownership_acres": acres}
             theirs["survey_number"] = draw_number("survey_number", rng)
         entries = tuple(plainly(name, value) for name, value in theirs.items())
-        self.filed.append(Paper(kind=kind, holder=relative.name, issued=self._days_ago(5, 300), entries=entries))
+        self.filed.append(CitizenPaper(kind=kind, holder=relative.name, issued=self._days_ago(5, 300), entries=entries))
         self.traps.add(Trap("relatives_paper", kind))
 
-    def papers(self) -> tuple[Paper, ...]:
+    def papers(self) -> tuple[CitizenPaper, ...]:
         order = list(known_facts())
         start = order.index(self.rng.choice(_OPENINGS))
         told = {name: self.told[name] for name in order[start:] + order[:start] if name in self.told}
@@ -136,9 +136,9 @@ class Bundle:
     def _file(self, kind: str, issued: date, stated: Facts, cancelled: bool = False) -> None:
         self.filed.append(self._paper(kind, issued, stated, cancelled))
 
-    def _paper(self, kind: str, issued: date, stated: Facts, cancelled: bool = False) -> Paper:
+    def _paper(self, kind: str, issued: date, stated: Facts, cancelled: bool = False) -> CitizenPaper:
         entries = tuple(self._state(name, value) for name, value in stated.items())
-        return Paper(kind=kind, holder=self.citizen.name, issued=issued, entries=entries, cancelled=cancelled)
+        return CitizenPaper(kind=kind, holder=self.citizen.name, issued=issued, entries=entries, cancelled=cancelled)
 
     def _state(self, name: str, value: Any) -> StatedFact:
         entry = in_spoken_units(name, value, self.rng)

@@ -12,7 +12,7 @@ from random import Random
 from typing import Any
 
 from clerkbench.tasks.schemes.conditions import AllOf, Condition, FactComparison, Not, Someone
-from clerkbench.tasks.schemes.facts import Facts, Weights, expand_range, known_facts, read_data, values_in
+from clerkbench.tasks.schemes.facts import Facts, Weights, branch_values, expand_range, known_facts, read_data
 from clerkbench.tasks.schemes.parsing import Parser
 
 Constraints = dict[str, int]  # For each narrowed fact, one bit per value that it may still take.
@@ -41,7 +41,7 @@ def _tables() -> dict[str, _FactTable]:
     tables: dict[str, _FactTable] = {}
     for name, branches in (written | read_data("facts.yaml")["relative"]).items():
         earlier = Parser({name: table.values for name, table in tables.items()})
-        values = values_in(branches)
+        values = branch_values(branches)
         places = {value: place for place, value in enumerate(values)}
         parsed = tuple(_branch(earlier.condition(when), weights, places) for when, weights in branches.items())
         tables[name] = _FactTable(values, parsed)

@@ -11,18 +11,18 @@ from clerkbench.tasks.schemes.facts import known_facts
 from clerkbench.tasks.schemes.form_filling.blank_form import boxes_of, target_scheme
 
 
-class Slip(NamedTuple):
+class Misstatement(NamedTuple):
     """A wrong statement of a fact that one of the file's papers states rightly."""
 
     paper: int  # Its place in the file. The interview note is 0.
     wrong: StatedFact
 
 
-def draw_slips(file: CitizenFile, rng: Random) -> list[Slip]:
+def draw_slips(file: CitizenFile, rng: Random) -> list[Misstatement]:
     """In a random order, at most one for each box. An identity card is never corrected by hand."""
     asked, facts = {box.fact for box in boxes_of(target_scheme(file), file.difficulty)}, established(file)
     slips = [
-        Slip(place, entry._replace(value=value))
+        Misstatement(place, entry._replace(value=value))
         for place, paper in enumerate(file.papers)
         for entry in paper.entries
         if paper.kind != "aadhaar_card" and entry.fact in asked and (value := _miswritten(entry, rng))
@@ -46,7 +46,7 @@ def _miswritten(entry: StatedFact, rng: Random) -> str | int | None:
     return None
 
 
-def with_slips(file: CitizenFile, slips: list[Slip]) -> CitizenFile:
+def with_slips(file: CitizenFile, slips: list[Misstatement]) -> CitizenFile:
     wrong = {(slip.paper, slip.wrong.fact): slip.wrong for slip in slips}
     papers = tuple(
         paper.model_copy(update={"entries": tuple(wrong.get((place, entry.fact), entry) for entry in paper.entries)})

@@ -6,12 +6,12 @@ from textwrap import wrap
 from typing import Any
 
 from clerkbench.core.draw import Draw
-from clerkbench.core.papers import MAX_PAGES, Cell, Paper, corrected
+from clerkbench.core.papers import MAX_PAGES, Paper, PaperValue, corrected
 from clerkbench.tasks.circular_paper import CIRCULAR_LAYOUTS, circular_paper
 from clerkbench.tasks.india import group_digits
 from clerkbench.tasks.schemes.case import CitizenFile, SchemeCircular, StatedFact
 from clerkbench.tasks.schemes.facts import known_facts
-from clerkbench.tasks.schemes.form_filling.marks import Slip, draw_slips, with_slips
+from clerkbench.tasks.schemes.form_filling.marks import Misstatement, draw_slips, with_slips
 from clerkbench.tasks.schemes.form_filling.view import form_view
 from clerkbench.tasks.schemes.view import file_view, paper_view, profile
 from clerkbench.tasks.schemes.wording import format_date, format_value, sentence
@@ -81,10 +81,10 @@ def _as_text(value: object) -> str:
     return "yes" if value is True else "no" if value is False else str(value)
 
 
-def _first_choices(file: CitizenFile) -> list[Slip]:
+def _first_choices(file: CitizenFile) -> list[Misstatement]:
     """As plain text, a row of tick boxes gives its first choice."""
     ticked = (entry for entry in file.papers[0].entries if entry.fact in _TICKED)
-    return [Slip(0, entry._replace(value=known_facts()[entry.fact].values[0])) for entry in ticked]
+    return [Misstatement(0, entry._replace(value=known_facts()[entry.fact].values[0])) for entry in ticked]
 
 
 def _circular(circular: SchemeCircular, draw: Draw) -> Paper:
@@ -96,14 +96,14 @@ def _circular(circular: SchemeCircular, draw: Draw) -> Paper:
     return circular_paper(layout, "welfare", circular.number, (circular.issued, circular.effective), changes)
 
 
-def _cell(entry: StatedFact, paper: int, struck: Iterable[Slip]) -> Cell:
+def _cell(entry: StatedFact, paper: int, struck: Iterable[Misstatement]) -> PaperValue:
     for slip in struck:
         if (slip.paper, slip.wrong.fact) == (paper, entry.fact):
             return corrected(format_value(slip.wrong), format_value(entry))
     return format_value(entry)
 
 
-def _note(file: CitizenFile, layout: str, struck: Sequence[Slip], cancelled: Sequence[Slip]) -> Paper:
+def _note(file: CitizenFile, layout: str, struck: Sequence[Misstatement], cancelled: Sequence[Misstatement]) -> Paper:
     stated = {entry.fact: entry for entry in file.papers[0].entries}
     boxes = [
         {
@@ -145,7 +145,7 @@ def _filled_lines(sentences: Iterable[str]) -> list[str]:
     return lines
 
 
-def _enclosures(file: CitizenFile, struck: Sequence[Slip], draw: Draw) -> list[Paper]:
+def _enclosures(file: CitizenFile, struck: Sequence[Misstatement], draw: Draw) -> list[Paper]:
     """Copied two to a sheet, as a file of nine would not fit an episode otherwise."""
     layouts: dict[str, str] = {}
     copies: list[dict[str, Any]] = []

@@ -7,8 +7,8 @@ from random import Random
 
 from clerkbench.core.draw import Draw
 from clerkbench.core.task import Generated, Trap
-from clerkbench.tasks.schemes.amendments import draw_circular
-from clerkbench.tasks.schemes.case import STATEMENT, CitizenFile, Paper, Relative, StatedFact
+from clerkbench.tasks.schemes.amendments import draw_scheme_circular
+from clerkbench.tasks.schemes.case import STATEMENT, CitizenFile, CitizenPaper, Relative, StatedFact
 from clerkbench.tasks.schemes.citizens.goals import Goal, every_goal
 from clerkbench.tasks.schemes.citizens.papers import in_spoken_units, plainly
 from clerkbench.tasks.schemes.citizens.sampling import could_vary
@@ -101,7 +101,7 @@ def _draw_interview(draw: Draw, scenario: Scenario, language: str, layouts: dict
     planted = {Trap(entry.unit, name) for name, entry in entries.items() if entry.unit}
     planted |= {Trap("on_a_paper", kind) for kind in on_paper} | {Trap("nobody_knows", q) for q in nobody_knows}
     papers = [
-        Paper(
+        CitizenPaper(
             kind=kind,
             holder=citizen.name,
             issued=applied - timedelta(rng.randint(5, 200)),
@@ -114,10 +114,13 @@ def _draw_interview(draw: Draw, scenario: Scenario, language: str, layouts: dict
         citizen_id=f"CIT_{rng.randrange(10**5, 10**6)}",
         name=citizen.name,
         applied=applied,
-        papers=(Paper(kind=STATEMENT, holder=citizen.name, issued=applied, entries=tuple(entries.values())), *papers),
+        papers=(
+            CitizenPaper(kind=STATEMENT, holder=citizen.name, issued=applied, entries=tuple(entries.values())),
+            *papers,
+        ),
         relatives=relatives,
         holdings=tuple(scheme for scheme in facts["holdings"] if scheme in schemes),
-        circular=draw_circular(amendments, scenario.applies, applied, rng) if amendments else None,
+        circular=draw_scheme_circular(amendments, scenario.applies, applied, rng) if amendments else None,
         language=language,
         layouts=layouts,
     )

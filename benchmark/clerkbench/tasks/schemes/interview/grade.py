@@ -14,14 +14,14 @@ _AWARDS_WEIGHT = 0.75  # Refusals are most decisions, and silence gets them righ
 _KEPT_AFTER_AN_IDLE_QUESTION = 0.9
 
 
-class Request(NamedTuple):
+class GoodCall(NamedTuple):
     """A good call: a question, or a look at the paper that answers it."""
 
     question: str
     on_paper: bool = False
 
 
-def grade(solution: Decisions, requests: Sequence[Request], final: Answer | None) -> Grade:
+def grade(solution: Decisions, requests: Sequence[GoodCall], final: Answer | None) -> Grade:
     inquiry = Inquiry(solution.rules, solution.inferences)
     needing_questions = [scheme for scheme in solution.rules if inquiry.verdict(scheme) is None]
     mattered, idle = _hear(inquiry, solution, requests)
@@ -39,7 +39,7 @@ def grade(solution: Decisions, requests: Sequence[Request], final: Answer | None
     )
 
 
-def _hear(inquiry: Inquiry, solution: Decisions, requests: Sequence[Request]) -> tuple[int, list[Mistake]]:
+def _hear(inquiry: Inquiry, solution: Decisions, requests: Sequence[GoodCall]) -> tuple[int, list[Mistake]]:
     """Take in the answers. Gives how many requests mattered, and those that were idle."""
     only_on_paper = {paper.question for paper in solution.papers.values()}
     mattered, idle, made = 0, [], set()

@@ -30,7 +30,7 @@ class Follows(NamedTuple):
     facts: tuple[str, ...]
 
 
-class Scope(NamedTuple):
+class InterviewScope(NamedTuple):
     book: str  # The difficulty whose schemes the other scheme tasks would print.
     facts: tuple[str, ...]
     relatives_facts: tuple[str, ...]
@@ -38,7 +38,7 @@ class Scope(NamedTuple):
 
 
 @cache
-def scope_of(difficulty: str) -> Scope:
+def scope_of(difficulty: str) -> InterviewScope:
     book = "hard" if difficulty == "hard" else "easy"
     schemes = rulebook().in_force(book).values()
     tested = {name for scheme in schemes for name in scheme.rule_names} - {"application_date"}
@@ -50,7 +50,7 @@ def scope_of(difficulty: str) -> Scope:
         premise, given = next(comparisons(when)).fact, tuple(name for name in facts if name in tested)
         if premise in tested and given:
             follows.append(Follows(premise, when, given))
-    return Scope(
+    return InterviewScope(
         book,
         tuple(name for name in known_facts() if name in tested),
         tuple(name for name in known_facts() if name in of_relatives),

@@ -8,7 +8,7 @@ from clerkbench.core.messages import Tool
 from clerkbench.core.task import Toolbox, ToolError
 from clerkbench.grading.keys import fold_key, fold_keys
 from clerkbench.tasks.schemes.interview.case import APPLICANT, Decisions, Interview, question
-from clerkbench.tasks.schemes.interview.grade import Request, grade
+from clerkbench.tasks.schemes.interview.grade import GoodCall, grade
 
 _DECLINED = "They do not see why the office should ask that."
 _OTHER_NAMES = {"date_of_birth": "age", "dob": "age", "sex": "gender", "category": "caste"}
@@ -41,7 +41,7 @@ class WelfareCounter(Toolbox):
         self._people, self._facts = _spellings_of_people(case), _spellings_of_facts(_facts(case))
         self._paper_for = {paper.question: kind for kind, paper in solution.papers.items()}
         self._papers_named: dict[str, str] = {}
-        self._requests: list[Request] = []
+        self._requests: list[GoodCall] = []
 
     def call(self, tool: str, arguments: Answer) -> Any:
         return self._ask(arguments) if tool == "ask" else self._see_paper(arguments)
@@ -53,7 +53,7 @@ class WelfareCounter(Toolbox):
         given = _only(arguments, "person", "fact")
         person = _chosen("person", given.get("person", APPLICANT), self._people)
         asked = question(person, _chosen("fact", given.get("fact"), self._facts))
-        self._requests.append(Request(asked))
+        self._requests.append(GoodCall(asked))
         reply: Answer = {"answer": self._solution.replies.get(asked, _DECLINED)}
         if kind := self._paper_for.get(asked):
             self._papers_named[fold_key(kind)] = reply["paper"] = kind
@@ -64,7 +64,7 @@ class WelfareCounter(Toolbox):
         if not self._papers_named:
             raise ToolError("No reply has named a paper yet. Ask for the fact first.")
         paper = self._solution.papers[_chosen("paper", given.get("paper"), self._papers_named)]
-        self._requests.append(Request(paper.question, on_paper=True))
+        self._requests.append(GoodCall(paper.question, on_paper=True))
         return paper.lines
 
 
