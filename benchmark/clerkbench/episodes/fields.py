@@ -8,7 +8,7 @@ from clerkbench.core.messages import Message
 from clerkbench.episodes.grade import Graded, grade_stored, unparseable
 from clerkbench.episodes.stored import solution_of
 from clerkbench.grading.find_answer import NoAnswerError, find_answer
-from clerkbench.tasks.invoices.extraction.field_results import FieldResult, results_of
+from clerkbench.tasks.invoices.extraction.field_results import FieldResult, FieldVerdict, results_of
 from clerkbench.tasks.invoices.extraction.grade import grade_results, with_only
 from clerkbench.tasks.invoices.extraction.task import TASK
 
