@@ -65,6 +65,14 @@ class Tool(TypedDict):
     function: dict[str, Any]  # Its name, its description, and the JSON Schema of its parameters.
 
 
+def function_tool(
+    name: str, description: str, required: dict[str, Schema], optional: dict[str, Schema] | None = None
+) -> Tool:
+    """Give it only types, descriptions and lists of strings, which every provider's dialect of JSON Schema has."""
+    parameters = {"type": "object", "properties": required | (optional or {}), "required": list(required)}
+    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+
+
 class Request(NamedTuple):
     """What one call to a model sends."""
 

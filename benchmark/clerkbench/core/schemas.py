@@ -24,6 +24,10 @@ def choice_of(words: Iterable[str]) -> Schema:
     return {"type": "string", "enum": list(words)}
 
 
+def described(description: str, schema: Schema = TEXT) -> Schema:
+    return {"type": schema["type"], "description": description} | schema
+
+
 def value_or_null(kind: str) -> Schema:
     """For a field of this kind of value. Every such field may be null, so that a schema tells nothing of the answer."""
     types = {"amount": ["number"], "boolean": ["boolean", "string"]}.get(kind, ["string"])

@@ -22,6 +22,8 @@ from clerkbench.leaderboards.twins import TwinReplies, find_twin_replies, twins_
 
 EARLIER_SHOWN = 5
 
+TableRow = dict[str, Any]  # Of any of a board's tables, by column.
+
 
 @dataclass(frozen=True)
 class Board:
@@ -95,11 +97,11 @@ class Board:
         return twins_table(self.twin_replies, self.scope)
 
     @cached_property
-    def rows(self) -> list[dict[str, Any]]:
+    def rows(self) -> list[TableRow]:
         return records(self.leaderboard)
 
 
-def records(frame: pd.DataFrame) -> list[dict[str, Any]]:
+def records(frame: pd.DataFrame) -> list[TableRow]:
     """Plain rows, with None for a blank."""
     cells = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     columns = frame.columns.tolist()

@@ -1,15 +1,11 @@
 """A board's answers in plain sentences, for the terminal, Markdown and the report. They quote no document."""
 
-from typing import Any
-
 from clerkbench.core.terminal import count, dollars
-from clerkbench.leaderboards.board import Board, records
+from clerkbench.leaderboards.board import Board, TableRow, records
 from clerkbench.leaderboards.statistics import ALPHA
 from clerkbench.leaderboards.text import listed, one_line, percent, score_text
 
 WEAKEST_FIELDS = 3
-
-Row = dict[str, Any]
 
 
 def own_documents(board: Board) -> list[str]:
@@ -45,7 +41,7 @@ def scan_costs(board: Board) -> list[str]:
     return sentences
 
 
-def _scan_cost(overall: Row, tasks: list[Row], board: Board) -> str:
+def _scan_cost(overall: TableRow, tasks: list[TableRow], board: Board) -> str:
     figures = f"{score_text(overall['scan'])} on {count(overall['episodes'], 'scan')} and {score_text(overall['text'])}"
     interval = f"95% interval {overall['difference_low']:+.3f} to {overall['difference_high']:+.3f}"
     verb = "scores" if board.scope.metric == "score" else "has a pass rate of"
@@ -59,7 +55,7 @@ def _scan_cost(overall: Row, tasks: list[Row], board: Board) -> str:
     return " ".join(filter(None, [*sentences, overall["note"]]))
 
 
-def _wholly_right(row: Row, fields: tuple[str, ...]) -> str:
+def _wholly_right(row: TableRow, fields: tuple[str, ...]) -> str:
     right = f"right in {listed(list(fields))}" if fields else "wholly right"
     interval = f"95% interval {percent(row['pass_rate_low'])} to {percent(row['pass_rate_high'])}"
     return (
@@ -67,7 +63,7 @@ def _wholly_right(row: Row, fields: tuple[str, ...]) -> str:
     )
 
 
-def _weakest(fields: list[Row]) -> str:
+def _weakest(fields: list[TableRow]) -> str:
     weakest = sorted((field for field in fields if field["accuracy"] < 1), key=lambda field: field["accuracy"])
     named = [f"{one_line(field['field'])} ({percent(field['accuracy'])} right)" for field in weakest[:WEAKEST_FIELDS]]
     if not named:
@@ -75,12 +71,12 @@ def _weakest(fields: list[Row]) -> str:
     return f"Its weakest {'fields are' if len(named) > 1 else 'field is'} {', '.join(named)}."
 
 
-def _cost(row: Row) -> str:
+def _cost(row: TableRow) -> str:
     cost = row["cost_per_1000"]
     return "Its cost is not known." if cost is None else f"It costs {dollars(cost)} per 1,000 documents."
 
 
-def _unchecked(name: str, rules: list[Row]) -> list[str]:
+def _unchecked(name: str, rules: list[TableRow]) -> list[str]:
     """Alone, and with the second reading whose error rate has the lowest upper bound."""
     sentences = [f"With no check, {_goes_through(rule)}." for rule in rules if rule["rule"] == "alone"]
     checks = [rule for rule in rules if rule["rule"] != "alone"]
@@ -93,7 +89,7 @@ def _unchecked(name: str, rules: list[Row]) -> list[str]:
     return [*sentences, f"If {check}, {_goes_through(best)}{cost}."]
 
 
-def _goes_through(rule: Row) -> str:
+def _goes_through(rule: TableRow) -> str:
     if not rule["accepted"]:
         return "no document goes through without a person"
     wrong = (

@@ -83,7 +83,7 @@ def _number(reported: dict[str, Any], path: str) -> float | None:
     value = reported.get(outer)
     if inner:
         value = value.get(inner) if isinstance(value, dict) else None
-    if type(value) in (int, float, str):
+    if isinstance(value, int | float | str) and not isinstance(value, bool):
         with suppress(ValueError, OverflowError):
             return number if 0 <= (number := float(value)) < _LARGEST else None
     return None

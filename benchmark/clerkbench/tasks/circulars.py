@@ -5,6 +5,10 @@ from typing import Protocol, TypeGuard, TypeVar
 
 from clerkbench.core.task import Record, Trap
 
+# For tasks' `trap_meanings`.
+IN_FORCE = "A circular is in force, and replaces some of the standing figures."
+NOT_IN_FORCE = "A circular is enclosed, but has not yet come into force."
+
 
 class Circular(Record):
     """A circular's heading. A task's subclass adds the figures that it changes."""

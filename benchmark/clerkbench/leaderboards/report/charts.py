@@ -2,22 +2,20 @@
 
 from math import ceil, floor, log10
 from string import ascii_uppercase
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from clerkbench.leaderboards.board import Board, records
+from clerkbench.leaderboards.board import Board, TableRow, records
 from clerkbench.leaderboards.tables import ranked_values
 from clerkbench.tasks import get_task
-
-Row = dict[str, Any]
 
 COLOURS = 10  # As many as styles/base.css has.
 SIZE_BANDS = 8
 EPISODES_PER_BAND = 10
 
 
-def with_badges(rows: list[Row]) -> list[Row]:
+def with_badges(rows: list[TableRow]) -> list[TableRow]:
     """A letter and a colour stand for an entry in every chart; a number would be taken for its rank."""
     coloured = [row["model"] for row in rows if row["kind"] == "model"] or [row["model"] for row in rows]
     badged = []
@@ -54,7 +52,7 @@ def task_scores(board: Board) -> TaskScores:
 
 class HeatMap(NamedTuple):
     tiers: dict[str, list[str]]  # By task.
-    cells: dict[tuple[str, str, str], Row]  # By entry, task and difficulty.
+    cells: dict[tuple[str, str, str], TableRow]  # By entry, task and difficulty.
 
 
 def heat_map(board: Board) -> HeatMap:
@@ -65,17 +63,17 @@ def heat_map(board: Board) -> HeatMap:
 
 
 class CostChart(NamedTuple):
-    points: list[Row]  # Cheapest first, with `price`, `x`, `y` and `frontier`.
+    points: list[TableRow]  # Cheapest first, with `price`, `x`, `y` and `frontier`.
     ticks: list[tuple[float, str]]
     left_out: list[str]
     bottom: float = 0  # The scores that the plot spans.
     top: float = 1
 
 
-def cost_chart(rows: list[Row], metric: str) -> CostChart:
+def cost_chart(rows: list[TableRow], metric: str) -> CostChart:
     """Dollars for 1,000 episodes, so that entries with different repeats compare, on a logarithmic axis."""
     scored = [row for row in rows if row["score"] is not None and not row["model_id"].startswith("baseline/")]
-    points: list[Row] = [
+    points: list[TableRow] = [
         row | {"price": row["cost_per_1000"], "y": TaskScore(row[metric], row[f"{metric}_low"], row[f"{metric}_high"])}
         for row in scored
         if row["cost_per_1000"]

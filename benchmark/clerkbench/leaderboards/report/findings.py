@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from clerkbench.core.terminal import count, dollars
-from clerkbench.leaderboards.board import Board, records
+from clerkbench.leaderboards.board import Board, TableRow, records
 from clerkbench.leaderboards.decision import decision_in_words
 from clerkbench.leaderboards.findings import own_documents, scan_costs
-from clerkbench.leaderboards.report.charts import Row, TaskScores
+from clerkbench.leaderboards.report.charts import TaskScores
 from clerkbench.leaderboards.tables import CUT_OFF_LIMIT
 from clerkbench.leaderboards.text import percent, score_text
 
@@ -65,7 +65,7 @@ class _Wording:
     def gap(self, value: float) -> str:
         return score_text(value) if self.by_score else f"{percent(value).removesuffix('%')} points"
 
-    def result(self, row: Row) -> str:
+    def result(self, row: TableRow) -> str:
         figure = self.figure(row[self.metric])
         return f"scores {figure}" if self.by_score else f"gets {figure} of {self.noun}s wholly right"
 
@@ -79,7 +79,7 @@ def _verdict(board: Board) -> str:
     }[board.decision.verdict]
 
 
-def _headline(board: Board, models: list[Row], ties: dict[str, Row], wording: _Wording) -> str:
+def _headline(board: Board, models: list[TableRow], ties: dict[str, TableRow], wording: _Wording) -> str:
     if not models:
         return "No model has a score yet" if any(row["kind"] == "model" for row in board.rows) else "The baselines"
     if len(models) == 1:
@@ -91,11 +91,11 @@ def _headline(board: Board, models: list[Row], ties: dict[str, Row], wording: _W
     return f"{len(ties) + 1} models are too close to tell apart"
 
 
-def _widest(ties: dict[str, Row]) -> float:
+def _widest(ties: dict[str, TableRow]) -> float:
     return float(max(pair["difference_high"] for pair in ties.values()))
 
 
-def _lead(models: list[Row], ties: dict[str, Row], wording: _Wording) -> Iterator[str]:
+def _lead(models: list[TableRow], ties: dict[str, TableRow], wording: _Wording) -> Iterator[str]:
     if not models:
         return
     first, others = models[0], models[1:]
@@ -112,7 +112,7 @@ def _lead(models: list[Row], ties: dict[str, Row], wording: _Wording) -> Iterato
         yield f"It is significantly better than {who}."
 
 
-def _cost(models: list[Row], ties: dict[str, Row], wording: _Wording) -> Iterator[str]:
+def _cost(models: list[TableRow], ties: dict[str, TableRow], wording: _Wording) -> Iterator[str]:
     contenders = [*models[:1], *(row for row in models if row["model"] in ties)]
     priced = [row for row in contenders if row["cost_per_1000"] is not None]
     if not priced:
@@ -150,7 +150,7 @@ def _weakest(model: str, tasks: TaskScores, wording: _Wording) -> str:
     return f"{model} does worst on {worst[0]} ({figure}), {doubt}."
 
 
-def _at_work(row: Row) -> Iterator[str]:
+def _at_work(row: TableRow) -> Iterator[str]:
     yield f"{row['model']} makes {row['calls_per_episode']:,.1f} tool calls an episode."
     if (idle := row["idle_questions_per_episode"]) is not None:
         yield f"In an interview it asks {idle:,.2f} questions that could change nothing."
@@ -164,7 +164,7 @@ def _unranked(board: Board) -> Iterator[str]:
         yield f"The ranking leaves out {_joined(lacking, 'and')}, since some replies are missing or have no score."
 
 
-def _cut_off(models: list[Row]) -> Iterator[str]:
+def _cut_off(models: list[TableRow]) -> Iterator[str]:
     shares = {row["model"]: row["truncated_rate"] + row["context_exceeded_rate"] for row in models}
     if cut := [f"{percent(share)} for {model}" for model, share in shares.items() if share > CUT_OFF_LIMIT]:
         yield f"Some replies hit a limit of tokens, and so scored 0: {_joined(cut, 'and')}."

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from clerkbench.leaderboards.board import Board, records
-from clerkbench.leaderboards.report.charts import Row
+from clerkbench.leaderboards.board import Board, TableRow, records
 
 MOST_RULES = 15
 MOST_SUSPECTS = 50
@@ -14,11 +13,11 @@ MOST_TAGS = 40
 
 
 class OwnTables(NamedTuple):
-    fields: dict[str, dict[str, Row]]  # Field, entry: its row of by_field.csv. The weakest field comes first.
-    tags: dict[str, dict[str, Row]]  # The same from by_tag.csv, the commonest first. They are private too.
-    rules: list[Row]  # From straight_through.csv, the lowest bound on errors first.
+    fields: dict[str, dict[str, TableRow]]  # Field, entry: its row of by_field.csv. The weakest field comes first.
+    tags: dict[str, dict[str, TableRow]]  # The same from by_tag.csv, the commonest first. They are private too.
+    rules: list[TableRow]  # From straight_through.csv, the lowest bound on errors first.
     rule_count: int
-    suspects: list[Row]  # From key_suspects.csv. None of them, where private values are withheld.
+    suspects: list[TableRow]  # From key_suspects.csv. None of them, where private values are withheld.
     suspect_count: int
 
 
@@ -42,8 +41,8 @@ def own_tables(board: Board, withheld: bool) -> OwnTables:
     )
 
 
-def _grouped(table: pd.DataFrame, column: str, models: set[str]) -> dict[str, dict[str, Row]]:
-    groups: dict[str, dict[str, Row]] = {}
+def _grouped(table: pd.DataFrame, column: str, models: set[str]) -> dict[str, dict[str, TableRow]]:
+    groups: dict[str, dict[str, TableRow]] = {}
     for row in records(table):
         if row["model"] in models:
             groups.setdefault(row[column], {})[row["model"]] = row

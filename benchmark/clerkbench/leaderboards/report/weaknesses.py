@@ -4,8 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from clerkbench.core.task import TRAP_TAG
-from clerkbench.leaderboards.board import Board, records
-from clerkbench.leaderboards.report.charts import Row
+from clerkbench.leaderboards.board import Board, TableRow, records
 from clerkbench.leaderboards.report.results import failure_kinds
 from clerkbench.leaderboards.scorecards import Scorecard
 
@@ -13,14 +12,14 @@ MOST_NAMED = 4
 
 
 class Weaknesses(NamedTuple):
-    by_task: dict[str, dict[str, dict[str, Row]]]  # Task, trap, entry: its row of by_tag.csv.
-    traps: dict[str, list[Row]]  # By entry: those that lower its pass rate significantly, the largest drop first.
+    by_task: dict[str, dict[str, dict[str, TableRow]]]  # Task, trap, entry: its row of by_tag.csv.
+    traps: dict[str, list[TableRow]]  # By entry: those that lower its pass rate significantly, the largest drop first.
     mistakes: dict[str, list[tuple[str, int]]]  # By entry: the commonest kinds, and in how many replies.
 
 
 def weaknesses(board: Board) -> Weaknesses:
-    by_task: dict[str, dict[str, dict[str, Row]]] = {}
-    costly: dict[str, list[Row]] = {scorecard.name: [] for scorecard in board.scorecards}
+    by_task: dict[str, dict[str, dict[str, TableRow]]] = {}
+    costly: dict[str, list[TableRow]] = {scorecard.name: [] for scorecard in board.scorecards}
     # Imported documents have no traps. Their tags are their owner's, whatever they are called.
     for row in [] if board.scope.imported else records(board.by_tag):
         if row["tag"].startswith(TRAP_TAG):
@@ -32,7 +31,7 @@ def weaknesses(board: Board) -> Weaknesses:
     return Weaknesses(by_task, traps, {card.name: _commonest_mistakes(card) for card in board.scorecards})
 
 
-def _drop(row: Row) -> float:
+def _drop(row: TableRow) -> float:
     return float(row["pass_rate_without"] - row["pass_rate_with"])
 
 

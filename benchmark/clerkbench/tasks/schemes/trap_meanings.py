@@ -1,8 +1,10 @@
 """What each trap of the scheme tasks is, for the readers of a board."""
 
+from clerkbench.tasks import circulars
+
 TRAPS = {
-    "circular": "A circular is in force, and replaces some of the standing figures.",
-    "circular_not_in_force": "A circular is enclosed, but has not yet come into force.",
+    "circular": circulars.IN_FORCE,
+    "circular_not_in_force": circulars.NOT_IN_FORCE,
     "already_held": "The citizen already holds a scheme.",
     "cancelled_paper": "A paper is cancelled, so what it says does not count.",
     "hectares": "Land is given in hectares, and the rules use acres.",

@@ -1,10 +1,11 @@
 """What each of this task's traps is, for the readers of a board."""
 
 from clerkbench.core.papers import MARK_TRAPS
+from clerkbench.tasks import circulars
 
 TRAPS = MARK_TRAPS | {
-    "circular": "A circular is in force, and replaces some of the standing figures.",
-    "circular_not_yet_in_force": "A circular is enclosed, but has not yet come into force.",
+    "circular": circulars.IN_FORCE,
+    "circular_not_yet_in_force": circulars.NOT_IN_FORCE,
     "already_billed": "A line charges for goods that were billed before.",
     "clean": "The invoice has no error to find.",
     "credit_note": "The document is a credit note, not an invoice.",

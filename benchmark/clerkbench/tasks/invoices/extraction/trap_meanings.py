@@ -1,10 +1,11 @@
 """What each of this task's traps is, for the readers of a board."""
 
 from clerkbench.core.papers import MARK_TRAPS
+from clerkbench.tasks import circulars
 
 TRAPS = MARK_TRAPS | {
-    "circular": "A circular is in force, and replaces some of the standing figures.",
-    "circular_not_yet_in_force": "A circular is enclosed, but has not yet come into force.",
+    "circular": circulars.IN_FORCE,
+    "circular_not_yet_in_force": circulars.NOT_IN_FORCE,
     "absent_field": "A field is asked for that the document does not give.",
     "arrears": "The statement also shows a balance from earlier bills.",
     "change_note": "A change note replaces what the order prints.",

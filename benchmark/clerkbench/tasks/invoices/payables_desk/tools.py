@@ -9,7 +9,8 @@ from typing import Any, Literal
 from stdnum.iso7064 import mod_97_10
 
 from clerkbench.core.episode import Answer
-from clerkbench.core.messages import Tool
+from clerkbench.core.messages import Tool, function_tool
+from clerkbench.core.schemas import INTEGER, NUMBER, choice_of, described
 from clerkbench.core.task import ToolError
 from clerkbench.grading.keys import fold_key
 from clerkbench.grading.values.amounts import read_amount
@@ -25,37 +26,31 @@ LARGEST_PAYMENT = 100_000  # Far above any invoice. It keeps one wild figure fro
 _IBAN = re.compile(r"[A-Z]{2}[0-9]{2}[A-Z0-9]{11,30}")
 
 
-def _tool(name: str, description: str, required: Answer, optional: Answer | None = None) -> Tool:
-    """Only types, descriptions and lists of strings, which every provider's dialect of JSON Schema has."""
-    parameters = {"type": "object", "properties": required | (optional or {}), "required": list(required)}
-    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
-
-
-def _string(description: str, choices: Sequence[str] = ()) -> Answer:
-    return {"type": "string", "description": description} | ({"enum": list(choices)} if choices else {})
-
-
 def desk_tools() -> list[Tool]:
-    page = {"page": {"type": "integer", "description": f"Which page of {PAGE_SIZE} to show. The first is 1."}}
-    invoice = {"invoice": _string("The invoice's id in the inbox, such as Q-001.")}
+    page = {"page": described(f"Which page of {PAGE_SIZE} to show. The first is 1.", INTEGER)}
+    invoice = {"invoice": described("The invoice's id in the inbox, such as Q-001.")}
     payment = {
-        "amount": {"type": "number", "description": "In euros, to the cent."},
-        "account": _string("The IBAN to pay into."),
+        "amount": described("In euros, to the cent.", NUMBER),
+        "account": described("The IBAN to pay into."),
     }
-    reason = {action: {"reason": _string("The policy's code.", codes)} for action, codes in REASONS.items()}
+    reason = {
+        action: {"reason": described("The policy's code.", choice_of(codes))} for action, codes in REASONS.items()
+    }
     return [
-        _tool("list_inbox", "List the invoices in the queue, and what you have done with each.", {}, page),
-        _tool(
+        function_tool("list_inbox", "List the invoices in the queue, and what you have done with each.", {}, page),
+        function_tool(
             "search",
             "Find the records that hold every word of the query, as whole words. Letter case, punctuation and "
             "leading zeros do not matter. An invoice number by itself also finds its other spellings.",
-            {"query": _string("Such as an order number, a vendor's id or a VAT number. Empty lists everything.")},
-            {"kind": _string("Search only this kind of record.", RECORD_KINDS)} | page,
+            {"query": described("Such as an order number, a vendor's id or a VAT number. Empty lists everything.")},
+            {"kind": described("Search only this kind of record.", choice_of(RECORD_KINDS))} | page,
         ),
-        _tool("open_record", "Read a whole record of any kind.", {"id": _string("Its id, as a list shows it.")}),
-        _tool("pay", "Pay an invoice. A payment cannot be taken back.", invoice | payment),
-        _tool("hold", "Put an invoice on hold.", invoice | reason["hold"]),
-        _tool("reject", "Reject an invoice.", invoice | reason["reject"]),
+        function_tool(
+            "open_record", "Read a whole record of any kind.", {"id": described("Its id, as a list shows it.")}
+        ),
+        function_tool("pay", "Pay an invoice. A payment cannot be taken back.", invoice | payment),
+        function_tool("hold", "Put an invoice on hold.", invoice | reason["hold"]),
+        function_tool("reject", "Reject an invoice.", invoice | reason["reject"]),
     ]
 
 

@@ -1,8 +1,10 @@
 """What each of this task's traps is, for the readers of a board."""
 
+from clerkbench.tasks import circulars
+
 TRAPS = {
-    "circular": "A circular is in force, and replaces some of the standing figures.",
-    "circular_not_in_force": "A circular is enclosed, but has not yet come into force.",
+    "circular": circulars.IN_FORCE,
+    "circular_not_in_force": circulars.NOT_IN_FORCE,
     "approved": "An order is over the limit, and the controller has approved it.",
     "confirmed_account": "The controller has confirmed a vendor's new bank account.",
     "credit_note": "A credit note reduces what is owed on an invoice.",

@@ -1,10 +1,11 @@
 """What each of this task's traps is, for the readers of a board."""
 
 from clerkbench.core.papers import MARK_TRAPS
+from clerkbench.tasks import circulars
 
 TRAPS = MARK_TRAPS | {
-    "circular": "A circular is in force, and replaces some of the standing figures.",
-    "circular_not_in_force": "A circular is enclosed, but has not yet come into force.",
+    "circular": circulars.IN_FORCE,
+    "circular_not_in_force": circulars.NOT_IN_FORCE,
     "bag_tare": "Wheat is received in bags, whose weight must be taken off.",
     "cancelled_card": "A claim is made on a card that a notice has cancelled.",
     "corrected_correction": "A correction in the log is itself corrected later.",

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from clerkbench.core.episode import Answer, Grade
-from clerkbench.core.messages import Tool
+from clerkbench.core.messages import Tool, function_tool
+from clerkbench.core.schemas import choice_of, described
 from clerkbench.core.task import Toolbox, ToolError
 from clerkbench.grading.keys import fold_key, fold_keys
 from clerkbench.tasks.schemes.interview.case import APPLICANT, Decisions, Interview, question
@@ -16,18 +17,13 @@ _OTHER_NAMES = {"date_of_birth": "age", "dob": "age", "sex": "gender", "category
 
 def tools(case: Interview) -> list[Tool]:
     """The same for every episode of a difficulty, so that prompt caches hit."""
-    person = {"type": "string", "description": 'Whose fact: "applicant", or a relation such as "husband".'}
-    fact = {"type": "string", "description": "A name from the list of facts.", "enum": _facts(case)}
-    ask = _tool("ask", "Ask for one fact about one person.", person=person, fact=fact)
+    person = described('Whose fact: "applicant", or a relation such as "husband".')
+    fact = described("A name from the list of facts.", choice_of(_facts(case)))
+    ask = function_tool("ask", "Ask for one fact about one person.", {"person": person, "fact": fact})
     if case.file.difficulty != "hard":
         return [ask]
-    paper = {"type": "string", "description": 'The paper that a reply named, such as "land_record".'}
-    return [ask, _tool("see_paper", "Read a paper that a reply has named.", paper=paper)]
-
-
-def _tool(name: str, description: str, **properties: Mapping[str, Any]) -> Tool:
-    parameters = {"type": "object", "properties": properties, "required": list(properties)}
-    return {"type": "function", "function": {"name": name, "description": description, "parameters": parameters}}
+    paper = described('The paper that a reply named, such as "land_record".')
+    return [ask, function_tool("see_paper", "Read a paper that a reply has named.", {"paper": paper})]
 
 
 def _facts(case: Interview) -> list[str]:
