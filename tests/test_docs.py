@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+import typer
 from typer.testing import CliRunner
 
 import clerkbench
@@ -47,6 +48,17 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     assert [page for page in PAGES if page != "README.md" and f"({page})" not in PAGES["README.md"]] == []
+
+
+def flags_of(command):
+    own = {flag for parameter in command.params for flag in parameter.opts}
+    return own.union(*map(flags_of, getattr(command, "commands", {}).values()))
+
+
+def test_the_flags_that_the_manual_names_exist():
+    known = flags_of(typer.main.get_command(app)) | {"--url"}  # The last is OpenEnv's.
+    pages = [text for page, text in PAGES.items() if page not in ("docs/results.md", "docs/speed.md")]
+    assert set(re.findall(r"`(--[a-z-]+)", "".join(pages))) - known == set()
 
 
 class Terminal:

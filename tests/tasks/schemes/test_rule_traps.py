@@ -101,7 +101,7 @@ def applicant(case):
 
 
 def kinds_by_the_manual(case, person, scheme_id):
-    """The table of tags in docs/schemes.md, for one scheme."""
+    """The tags that docs/schemes.md defines, for one scheme."""
     amendments = case.circular.amendments if case.circular else ()
     in_force = bool(amendments) and case.circular.effective <= case.applied
     standing, amended = WrittenScheme(scheme_id), WrittenScheme(scheme_id, amendments)
