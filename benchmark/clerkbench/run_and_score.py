@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from clerkbench.core.collector import long_lived_objects
 from clerkbench.core.errors import InputError
 from clerkbench.core.terminal import say
 from clerkbench.runner.consent import obstacles, with_consent
@@ -32,13 +33,18 @@ def preview(options: RunOptions) -> list[CostEstimate]:
     return [estimate(planned) for planned in plan.entries]
 
 
+def _import_leaderboards() -> None:
+    """pandas is slow to import, so that happens while the last replies are awaited."""
+    with long_lived_objects():
+        import_module("clerkbench.leaderboards.build")
+
+
 def _execute(options: RunOptions) -> EndedRun:
     plan = make_plan(options)
     if found := obstacles(plan):
         raise InputError("\n".join(found))
     if not options.until_decided:
-        # pandas is slow to import, so that happens while the last replies are awaited.
-        return execute(with_consent(plan), while_idle=lambda: import_module("clerkbench.leaderboards.build"))
+        return execute(with_consent(plan), while_idle=_import_leaderboards)
     from clerkbench.deciding import Contest
 
     contest = Contest(with_consent(plan))
