@@ -70,6 +70,9 @@ def run_and_score(options: RunOptions) -> RunResult:
 
 def _what_is_lacking(ended: EndedRun, board: "Board", outdated: dict[str, str], options: RunOptions) -> Iterator[str]:
     whole = [entry for entry in ended.entries if entry.id not in ended.missing]
+    if options.until_decided and not ended.missing and not board.scope.decision:
+        yield "Nothing is decided, because an entry lacks a score in the last stage. The same command carries on."
+        return
     if ended.missing:
         yield from ended.missing.values()
         for name in outdated.values():

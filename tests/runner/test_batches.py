@@ -8,13 +8,15 @@ from collections import Counter
 
 import pytest
 
+import clerkbench
 import fake_provider.openai
 from clerkbench.core.errors import InputError
+from clerkbench.dataset.writing import write_dataset
 from clerkbench.journal.batches import open_batches
 from clerkbench.journal.reading import journal_files
 from clerkbench.journal.writing import JournalWriter
 from clerkbench.providers.batches.service import BatchService
-from fake_provider import DROP, Error, Raw, Say
+from fake_provider import DROP, IMAGE_TOKENS, Error, Raw, Say
 from fake_provider.batches import FakeBatch, FakeBatchProvider
 
 pytestmark = pytest.mark.usefixtures("short_polls")
@@ -313,3 +315,14 @@ def test_what_cannot_be_batched_is_refused(bench, run):
     with pytest.raises(InputError, match="service_tier"):
         run(params={"service_tier": "flex"})
     assert not bench.requests
+
+
+@pytest.mark.parametrize("text_is_answered", [False, True])
+def test_dropped_pages_are_found_before_a_batch_though_text_comes_first(bench, provider, scans, text_is_answered):
+    mixed = [*bench.episodes[6:8], *clerkbench.load(dataset=scans, limit=4)]
+    write_dataset(folder := bench.out.parent / "mixed", "mixed", "generated", [("test", each) for each in mixed])
+    bench.script(lambda request: Say("{}", tokens=(request.tokens - IMAGE_TOKENS * len(request.images), 5)))
+    if text_is_answered:
+        bench.run(dataset=folder, label="a", limit=2)
+    assert "cannot see" in bench.run(dataset=folder, label="a", batch=True).iloc[0].note
+    assert not provider.batches

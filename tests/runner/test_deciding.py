@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import clerkbench
-from fake_provider import Error, FakeProvider
+from fake_provider import Error, FakeProvider, Say
 
 TASKS = ["scheme_identification", "invoice_extraction"]
 
@@ -122,3 +122,19 @@ def test_compare_takes_the_episodes_that_both_were_given(field, command):
     compared = json.loads(result.stdout)
     assert (result.returncode, compared["episodes"], compared["significant"]) == (1, 48, True)
     assert compared["difference"] == pytest.approx(compared["new_value"] - compared["base_value"], abs=2e-6)
+
+
+def test_other_weights_in_a_later_stage_end_the_run_without_a_decision(field, capsys):
+    def served(request):
+        weights = "new" if request.model == "0.7-b" and field.calls["0.7-b"] > 48 else "old"
+        return Say(field.answer(request), extra={"model": weights})
+
+    field.provider.script = served
+    field.run("0.7-a", "0.7-b", limit=80)
+    said = capsys.readouterr().err
+    assert "Nothing is decided" in said
+    assert "could not be graded" not in said
+    assert not (field.out / "decision.json").exists()
+    field.run("0.7-a", "0.7-b", limit=80)
+    assert field.decision["episodes"] == 80
+    assert field.calls == {"0.7-a": 80, "0.7-b": 80 + 48}

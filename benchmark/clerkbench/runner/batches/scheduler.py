@@ -94,7 +94,10 @@ class BatchScheduler(Scheduler):
             if error.status not in (200, 404, 405, 501):
                 raise
             raise CallError("fatal", f"The server has no batch API, so run without --batch. ({error})") from None
-        if not self._has_worked():
+        if with_pages := next((call for call in self.queue if self._probe.is_due(call.request)), None):
+            self.queue.remove(with_pages)
+            self.queue.appendleft(with_pages)
+        if with_pages or not self._has_worked():
             self._trying_one = True
             await super().run(transport)
             self._trying_one = False
