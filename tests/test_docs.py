@@ -58,7 +58,7 @@ def flags_of(command):
 def test_the_flags_that_the_manual_names_exist():
     known = flags_of(typer.main.get_command(app)) | {"--url"}  # The last is OpenEnv's.
     pages = [text for page, text in PAGES.items() if page not in ("docs/results.md", "docs/speed.md")]
-    assert set(re.findall(r"`(--[a-z-]+)", "".join(pages))) - known == set()
+    assert set(re.findall(r"`(--[a-z-]+)[ `]", "".join(pages))) - known == set()
 
 
 class Terminal:
