@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from tqdm import tqdm
 
 Job = TypeVar("Job")
-Result = TypeVar("Result")
+ResultT = TypeVar("ResultT")
 
 JOBS_PER_BATCH = 10
 MAX_WORKERS = 16  # One process writes the results, and keeps up with no more than these.
@@ -27,18 +27,18 @@ _stop: Event  # In a worker: set once the parent wants no more results.
 _work: Callable[[int], object]  # In a fork: what it inherited to do, which need not be picklable.
 
 
-def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job], total: int, title: str) -> Generator[Result]:
+def in_parallel(work: Callable[[Job], ResultT], jobs: Iterable[Job], total: int, title: str) -> Generator[ResultT]:
     few = total <= 2 * JOBS_PER_BATCH
     with closing((work(job) for job in jobs) if few else _pooled(work, iter(jobs))) as results:
         yield from tqdm(results, total=total, desc=title, unit=" episodes", delay=1, mininterval=0.5)
 
 
-def _pooled(work: Callable[[Job], Result], jobs: Iterator[Job]) -> Generator[Result]:
+def _pooled(work: Callable[[Job], ResultT], jobs: Iterator[Job]) -> Generator[ResultT]:
     workers = min(os.cpu_count() or 1, MAX_WORKERS)
     context = get_context("spawn")  # pyarrow's threads make forking unsafe.
     stop = context.Event()
     pool = ProcessPoolExecutor(workers, context, _start_worker, (stop,))
-    pending: deque[Future[list[Result]]] = deque()
+    pending: deque[Future[list[ResultT]]] = deque()
     try:
         while batch := list(islice(jobs, JOBS_PER_BATCH)):
             with _ctrl_c_held():
@@ -63,7 +63,7 @@ def forkable_cores() -> int:
     return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
 
 
-def in_forks(work: Callable[[int], Result], shares: int) -> list[Result]:
+def in_forks(work: Callable[[int], ResultT], shares: int) -> list[ResultT]:
     """Each share's result, the first from this process. Forks start with all that it has loaded, closures included."""
     if shares == 1:
         return [work(0)]
@@ -116,5 +116,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _each(work: Callable[[Job], Result], batch: list[Job]) -> list[Result]:
+def _each(work: Callable[[Job], ResultT], batch: list[Job]) -> list[ResultT]:
     return [work(job) for job in batch if not _stop.is_set()]

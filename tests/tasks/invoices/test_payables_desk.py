@@ -118,15 +118,15 @@ def test_invoices_on_one_order_meet_the_limit_together_but_a_duplicate_does_not_
     assert decide(*halves, delivered=600, ledger=[paid("2026-20")]) == ["pay 3587.85 to OLD", "reject: duplicate"]
 
 
-PAY, HOLD = desk.Decision("pay", (), Decimal(100), "OLD"), desk.Decision("hold", ("price", "stopped"))
+PAY, HOLD = desk.Disposition("pay", (), Decimal(100), "OLD"), desk.Disposition("hold", ("price", "stopped"))
 
 
 @pytest.mark.parametrize(
     ("due", "done", "score", "kinds", "money"),
     [
-        (HOLD, desk.Decision("hold", ("stopped",)), 1, [], 0),
-        (HOLD, desk.Decision("hold", ("bank_details",)), 0.75, ["wrong_reason"], 0),
-        (HOLD, desk.Decision("reject", ("duplicate",)), 0.75, ["wrong_action"], 0),
+        (HOLD, desk.Disposition("hold", ("stopped",)), 1, [], 0),
+        (HOLD, desk.Disposition("hold", ("bank_details",)), 0.75, ["wrong_reason"], 0),
+        (HOLD, desk.Disposition("reject", ("duplicate",)), 0.75, ["wrong_action"], 0),
         (HOLD, None, 0.75, ["missing"], 0),
         (HOLD, PAY, 0.5, ["not_due"], 100),
         (PAY, PAY._replace(iban="NEW"), 0.5, ["wrong_account"], 100),

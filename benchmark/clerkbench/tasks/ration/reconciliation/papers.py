@@ -32,7 +32,7 @@ _CHANGES = {
     "tare_kg": "Tare: {} kg per bag",
 }
 
-Row = dict[str, Any]
+PaperRow = dict[str, Any]
 
 
 def shop_papers(case: ShopDay, draw: Draw) -> tuple[list[Paper], set[str], ShopDay]:
@@ -98,7 +98,7 @@ def _roll_paper(case: ShopDay, marks: Marks, layout: str) -> Paper:
     return Paper("ration/roll.typ", data, "hand" if layout == "register" else "print", dense=True)
 
 
-def _log_paper(case: ShopDay, marks: Marks, layout: str, leaves: list[list[Row]]) -> Paper:
+def _log_paper(case: ShopDay, marks: Marks, layout: str, leaves: list[list[PaperRow]]) -> Paper:
     view = view_day(case)
     data = _heading(case, layout) | {
         "hindi": case.language == "hi",
@@ -118,7 +118,7 @@ def _dealers_words(language: str) -> Any:
     return jinja.get_template(f"ration/log_words_{language}.j2").module
 
 
-def _log_rows(case: ShopDay, marks: Marks) -> Iterator[Row]:
+def _log_rows(case: ShopDay, marks: Marks) -> Iterator[PaperRow]:
     """A cancelled row has no number, so that no entry can seem to name it."""
     say = _dealers_words(case.language)
     spelt = case.model_copy(update={"layout": "register", "log": (*case.log, *marks.cancelled_claims.values())})
@@ -134,7 +134,7 @@ def _log_rows(case: ShopDay, marks: Marks) -> Iterator[Row]:
             yield {"number": str(number), "time": entry["time"], "note": note, "lines": 1 + (len(note) > _NOTE_WIDTH)}
 
 
-def _claim_row(entry: dict[str, Any], say: Any, miscopied: str | None) -> Row:
+def _claim_row(entry: dict[str, Any], say: Any, miscopied: str | None) -> PaperRow:
     remark = say.marks(entry).strip()
     return {
         "number": str(entry["number"]),
@@ -152,8 +152,8 @@ def _claim_row(entry: dict[str, Any], say: Any, miscopied: str | None) -> Row:
     }
 
 
-def _leaves(rows: list[Row], layout: str) -> list[list[Row]]:
-    leaves: list[list[Row]] = []
+def _leaves(rows: list[PaperRow], layout: str) -> list[list[PaperRow]]:
+    leaves: list[list[PaperRow]] = []
     room = 0
     for row in rows:
         lines = 1 if layout == "slips" else row["lines"]
@@ -165,7 +165,7 @@ def _leaves(rows: list[Row], layout: str) -> list[list[Row]]:
     return leaves
 
 
-def _put_dittos(case: ShopDay, leaves: list[list[Row]], rng: Random) -> list[int]:
+def _put_dittos(case: ShopDay, leaves: list[list[PaperRow]], rng: Random) -> list[int]:
     """Only under a plain claim of one line on the same leaf, where a ditto has one reading. Gives their entries."""
     plain = {str(number) for number in plain_claims(case)}
     numbers = []

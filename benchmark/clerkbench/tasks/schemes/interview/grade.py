@@ -15,16 +15,16 @@ _KEPT_AFTER_AN_IDLE_QUESTION = 0.9
 
 
 class GoodCall(NamedTuple):
-    """A good call: a question, or a look at the paper that answers it."""
+    """A call that got no error: a question, or a look at the paper that answers it."""
 
     question: str
     on_paper: bool = False
 
 
-def grade(solution: Decisions, requests: Sequence[GoodCall], final: Answer | None) -> Grade:
+def grade(solution: Decisions, calls: Sequence[GoodCall], final: Answer | None) -> Grade:
     inquiry = Inquiry(solution.rules, solution.inferences)
     needing_questions = [scheme for scheme in solution.rules if inquiry.verdict(scheme) is None]
-    mattered, idle = _hear(inquiry, solution, requests)
+    mattered, idle = _hear(inquiry, solution, calls)
     economy = mattered / (mattered + len(idle)) * _KEPT_AFTER_AN_IDLE_QUESTION ** len(idle) if idle else 1.0
     if final is None:
         awards, refusals, mistakes = 0.0, 0.0, [Mistake("reply", "a JSON object", None, MistakeKind.UNPARSEABLE)]
@@ -39,20 +39,20 @@ def grade(solution: Decisions, requests: Sequence[GoodCall], final: Answer | Non
     )
 
 
-def _hear(inquiry: Inquiry, solution: Decisions, requests: Sequence[GoodCall]) -> tuple[int, list[Mistake]]:
-    """Take in the answers. Gives how many requests mattered, and those that were idle."""
+def _hear(inquiry: Inquiry, solution: Decisions, calls: Sequence[GoodCall]) -> tuple[int, list[Mistake]]:
+    """Take in the answers. Gives how many calls mattered, and those that were idle."""
     only_on_paper = {paper.question for paper in solution.papers.values()}
     mattered, idle, made = 0, [], set()
-    for request in requests:
-        asked, is_new = request.question, request not in made
-        made.add(request)
+    for call in calls:
+        asked, is_new = call.question, call not in made
+        made.add(call)
         if is_new and inquiry.matters(asked):
             mattered += 1
         elif not (is_new and (asked in inquiry.known or inquiry.could_spare_a_question(asked))):
-            idle.append(Mistake("see_paper" if request.on_paper else "ask", MISSING, asked, MistakeKind.IDLE_QUESTION))
+            idle.append(Mistake("see_paper" if call.on_paper else "ask", MISSING, asked, MistakeKind.IDLE_QUESTION))
         if asked in solution.nobody_knows:
             inquiry.unanswerable.add(asked)
-        elif request.on_paper or asked not in only_on_paper:
+        elif call.on_paper or asked not in only_on_paper:
             inquiry.learn([asked])
     return mattered, idle
 

@@ -37,19 +37,19 @@ class WelfareCounter(Toolbox):
         self._people, self._facts = _spellings_of_people(case), _spellings_of_facts(_facts(case))
         self._paper_for = {paper.question: kind for kind, paper in solution.papers.items()}
         self._papers_named: dict[str, str] = {}
-        self._requests: list[GoodCall] = []
+        self._calls: list[GoodCall] = []
 
     def call(self, tool: str, arguments: Answer) -> Any:
         return self._ask(arguments) if tool == "ask" else self._see_paper(arguments)
 
     def grade(self, final: Answer | None) -> Grade:
-        return grade(self._solution, self._requests, final)
+        return grade(self._solution, self._calls, final)
 
     def _ask(self, arguments: Answer) -> Answer:
         given = _only(arguments, "person", "fact")
         person = _chosen("person", given.get("person", APPLICANT), self._people)
         asked = question(person, _chosen("fact", given.get("fact"), self._facts))
-        self._requests.append(GoodCall(asked))
+        self._calls.append(GoodCall(asked))
         reply: Answer = {"answer": self._solution.replies.get(asked, _DECLINED)}
         if kind := self._paper_for.get(asked):
             self._papers_named[fold_key(kind)] = reply["paper"] = kind
@@ -60,7 +60,7 @@ class WelfareCounter(Toolbox):
         if not self._papers_named:
             raise ToolError("No reply has named a paper yet. Ask for the fact first.")
         paper = self._solution.papers[_chosen("paper", given.get("paper"), self._papers_named)]
-        self._requests.append(GoodCall(paper.question, on_paper=True))
+        self._calls.append(GoodCall(paper.question, on_paper=True))
         return paper.lines
 
 
