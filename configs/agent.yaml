@@ -1,4 +1,4 @@
-# A first look at the agent track: 4 episodes for each task and difficulty. The model must be able to call tools.
+# A first look at the agent track: 2 episodes for each task and difficulty. The model must be able to call tools.
 #   run-benchmark --config agent --model gpt-6-luna
 track: agent
-limit: 24
+limit: 12

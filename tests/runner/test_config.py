@@ -122,8 +122,8 @@ def test_params_on_the_command_line():
 
 
 @pytest.mark.parametrize("name", [path.stem for path in shipped("configs").glob("*.yaml")])
-def test_each_shipped_config_runs_dry_and_every_hosted_model_has_a_price(name, dataset, tmp_path):
-    estimates = clerkbench.run(config=name, dataset=dataset, out=tmp_path, dry_run=True)
+def test_each_shipped_config_runs_dry_and_every_hosted_model_has_a_price(name, tmp_path):
+    estimates = clerkbench.run(config=name, limit=2, out=tmp_path, dry_run=True)
     assert len(estimates) == len(from_config(name).models)
     assert estimates.cost_usd_high.notna().all()
 
@@ -144,7 +144,7 @@ def test_each_shipped_config_runs_dry_and_every_hosted_model_has_a_price(name, d
         ({"shard": "4/3", "label": "a"}, "I at most N"),
         ({"redo": "grader_error"}, "Unknown outcome"),
         ({"timeout": float("nan")}, "timeout"),
-        ({"config": "nope"}, "shipped ones are: baselines, lite"),
+        ({"config": "nope"}, "shipped ones are: agent, baselines, lite"),
     ],
 )
 def test_bad_input_is_refused_before_any_call(bench, options, message):
