@@ -8,7 +8,7 @@ import pytest
 
 import clerkbench
 from clerkbench.journal.records import Entry, Reply
-from clerkbench.providers.fairness.watcher import Watcher
+from clerkbench.providers.fair_try.watcher import Watcher
 
 NOW = datetime.now(UTC)
 

@@ -40,7 +40,7 @@ def leaderboard(
     Calls no model. The board is for the latest run's episodes, unless a filter is given. Exits 3 if an entry has
     no score.
     """
-    from clerkbench.leaderboards import exports
+    from clerkbench.leaderboards import outside_formats
     from clerkbench.leaderboards.build import build_board
     from clerkbench.leaderboards.files import write_files
     from clerkbench.leaderboards.filters import Filters, open_scope
@@ -69,7 +69,10 @@ def leaderboard(
             " The dataset is private, so it holds the scores and no reply." if scope.dataset.manifest.private else ""
         )
         echo(f"Published to {publish}.{private}", err=True)
-    for export, argument in ((exports.hub_results, hub_results), (exports.every_eval_ever, every_eval_ever)):
+    for export, argument in (
+        (outside_formats.hub_results, hub_results),
+        (outside_formats.every_eval_ever, every_eval_ever),
+    ):
         if argument is not None:
             files = export(board, argument)
             write_files(out / "exports", files)

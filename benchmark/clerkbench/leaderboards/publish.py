@@ -13,7 +13,7 @@ from clerkbench.journal.standing import PUBLISHED_JOURNAL, Journal
 from clerkbench.journal.writing import JournalWriter
 from clerkbench.leaderboards.board import Board, make_board
 from clerkbench.leaderboards.build import OCCASIONAL_FILES, board_files
-from clerkbench.leaderboards.fair_try import FairTryCheck
+from clerkbench.leaderboards.fair_try_notes import FairTryCheck
 from clerkbench.leaderboards.files import write_files, writing_to
 from clerkbench.leaderboards.redaction import Redactor
 from clerkbench.leaderboards.scope import scope_of_latest_run

@@ -14,7 +14,7 @@ from clerkbench.core.episode import Episode
 from clerkbench.core.parallel import forkable_cores, in_forks
 from clerkbench.journal.records import Dropped, Entry, Reply, Try
 from clerkbench.journal.standing import Journal
-from clerkbench.leaderboards.fair_try import FairTryCheck
+from clerkbench.leaderboards.fair_try_notes import FairTryCheck
 from clerkbench.leaderboards.graded_reply import GradedReply, grade_reply
 from clerkbench.leaderboards.mistakes_csv import mistake_lines
 from clerkbench.leaderboards.packed import pack

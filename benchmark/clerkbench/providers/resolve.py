@@ -14,7 +14,7 @@ from clerkbench.episodes.baselines import BASELINES
 from clerkbench.episodes.render import OwnPrompts
 from clerkbench.journal.records import Entry
 from clerkbench.providers.baseline import known_replies
-from clerkbench.providers.fairness.old_requests import request_version
+from clerkbench.providers.fair_try.old_requests import request_version
 from clerkbench.providers.model import PLACEHOLDER_KEY, Model, is_loopback
 from clerkbench.providers.prices import find_pricing
 from clerkbench.providers.secrets import HIDDEN, Secrets

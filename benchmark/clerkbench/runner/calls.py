@@ -11,7 +11,7 @@ from clerkbench.journal.batches import OpenBatch
 from clerkbench.journal.keys import request_digest, request_key
 from clerkbench.journal.reading import Slot
 from clerkbench.journal.records import Reply
-from clerkbench.providers.fairness.watcher import Watcher
+from clerkbench.providers.fair_try.watcher import Watcher
 from clerkbench.providers.model import Model
 
 

@@ -17,8 +17,8 @@ from clerkbench.journal.keys import baseline_key, request_digest, request_key
 from clerkbench.journal.reading import ReplyRef, Slot, read_replies, read_try
 from clerkbench.journal.records import Reply
 from clerkbench.journal.standing import Journal, Standing
-from clerkbench.providers.fairness.stored import stored_faults
-from clerkbench.providers.fairness.watcher import Watcher
+from clerkbench.providers.fair_try.stored import stored_faults
+from clerkbench.providers.fair_try.watcher import Watcher
 from clerkbench.providers.model import Model
 from clerkbench.runner.calls import Call, EntryPlan, FirstRequest
 

@@ -19,8 +19,8 @@ from clerkbench.providers import prices
 from clerkbench.providers.completion import Completion
 from clerkbench.providers.endings import NO_FINISH_REASON
 from clerkbench.providers.errors import CallError, UnfairError, as_call_error
-from clerkbench.providers.fairness.probe import Probe
-from clerkbench.providers.fairness.watcher import Watcher
+from clerkbench.providers.fair_try.probe import Probe
+from clerkbench.providers.fair_try.watcher import Watcher
 from clerkbench.providers.model import PLACEHOLDER_KEY
 from clerkbench.providers.tokens import request_tokens
 from clerkbench.providers.transport import Transport

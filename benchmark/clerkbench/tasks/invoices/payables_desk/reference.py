@@ -23,8 +23,8 @@ from clerkbench.tasks.invoices.payables_desk.case import (
     QueuedInvoice,
 )
 from clerkbench.tasks.invoices.payables_desk.printing import WORDING
-from clerkbench.tasks.invoices.payables_desk.search import GROUPED_IBAN
 from clerkbench.tasks.invoices.payables_desk.solve import solve_books
+from clerkbench.tasks.invoices.payables_desk.word_index import GROUPED_IBAN
 from clerkbench.tasks.invoices.terms import PaymentTerms
 
 _VAT_NUMBER = re.compile(r"\b(?:IE\d{7}[A-W]|DE\d{9}|FR\d{11})\b")

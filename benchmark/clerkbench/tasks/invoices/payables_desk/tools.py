@@ -19,7 +19,7 @@ from clerkbench.grading.values.locales import NO_LOCALE
 from clerkbench.grading.values.text import plain
 from clerkbench.tasks.invoices.arithmetic import to_cents
 from clerkbench.tasks.invoices.payables_desk.case import REASONS, RECORD_KINDS, Disposition, PrintedRecord
-from clerkbench.tasks.invoices.payables_desk.search import index_of, words_of
+from clerkbench.tasks.invoices.payables_desk.word_index import index_of, words_of
 
 PAGE_SIZE = 20
 LARGEST_PAYMENT = 100_000  # Far above any invoice. It keeps one wild figure from swamping a mean.

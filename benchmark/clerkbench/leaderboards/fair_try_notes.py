@@ -8,9 +8,9 @@ from clerkbench.journal.records import Entry, Reply, Try
 from clerkbench.journal.standing import Journal
 from clerkbench.leaderboards.scope import Scope
 from clerkbench.leaderboards.text import clipped, one_line
-from clerkbench.providers.fairness.old_requests import notes_on_old_requests
-from clerkbench.providers.fairness.stored import stored_faults
-from clerkbench.providers.fairness.watcher import Watcher
+from clerkbench.providers.fair_try.old_requests import notes_on_old_requests
+from clerkbench.providers.fair_try.stored import stored_faults
+from clerkbench.providers.fair_try.watcher import Watcher
 
 MODELS_NAMED = 4
 

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from clerkbench.journal.reading import read_replies
 from clerkbench.journal.records import Entry
 from clerkbench.journal.standing import Journal
-from clerkbench.providers.fairness.observation import Fault
-from clerkbench.providers.fairness.watcher import Watcher
+from clerkbench.providers.fair_try.observation import Fault
+from clerkbench.providers.fair_try.watcher import Watcher
 
 
 def stored_faults(watcher: Watcher, journal: Journal, entry: Entry, episode_ids: Collection[str]) -> list[Fault]:

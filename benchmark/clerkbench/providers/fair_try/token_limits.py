@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from clerkbench.journal.records import Entry
-from clerkbench.providers.fairness.observation import Fault, Observation
+from clerkbench.providers.fair_try.observation import Fault, Observation
 from clerkbench.providers.parameters import CAP_NAMES, numbers_in
 
 LOW_CAP = 8192  # A model that runs on for longer has had its try.

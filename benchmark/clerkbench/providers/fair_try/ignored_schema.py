@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from clerkbench.core.episode import Episode
 from clerkbench.episodes.schema import schema
 from clerkbench.journal.records import Reply
-from clerkbench.providers.fairness.observation import Fault, Observation
+from clerkbench.providers.fair_try.observation import Fault, Observation
 
 RARE = 0.02  # The share of replies that may slip past a server which does enforce schemas.
 

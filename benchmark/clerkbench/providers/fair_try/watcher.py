@@ -12,17 +12,17 @@ from clerkbench.core.episode import Episode
 from clerkbench.dataset.shots import Shots
 from clerkbench.journal.records import Entry, Reply, Try
 from clerkbench.providers.endings import NO_FINISH_REASON
-from clerkbench.providers.fairness.cut_prompts import cut_prompts
-from clerkbench.providers.fairness.ignored_schema import fits_schema, ignored_schema
-from clerkbench.providers.fairness.observation import Fault, Observation, Placement
-from clerkbench.providers.fairness.places import (
+from clerkbench.providers.fair_try.cut_prompts import cut_prompts
+from clerkbench.providers.fair_try.ignored_schema import fits_schema, ignored_schema
+from clerkbench.providers.fair_try.misplaced_answers import (
     calls_a_tool,
     misplaced_answers,
     misplaced_tool_calls,
     place_of_answer,
     place_of_tool_calls,
 )
-from clerkbench.providers.fairness.token_limits import hidden_cap, no_room_for_prompt
+from clerkbench.providers.fair_try.observation import Fault, Observation, Placement
+from clerkbench.providers.fair_try.token_limits import hidden_cap, no_room_for_prompt
 
 MISPLACED = 3
 MISPLACED_WHILE_MORE_COME = 6  # A model that only slips now and then may open with three slips.

@@ -7,7 +7,7 @@ out. What gives a cut away is that the longest prompts all report one count, tho
 from collections.abc import Sequence
 from math import log2
 
-from clerkbench.providers.fairness.observation import Fault, Observation
+from clerkbench.providers.fair_try.observation import Fault, Observation
 
 LONGEST_TRIED = 5  # The longest prompt in characters need not be the longest in tokens.
 SAME_COUNT = 0.001  # A cut falls between words or characters, so counts vary a little.

@@ -11,7 +11,7 @@ from clerkbench.core.task import AgentTask
 from clerkbench.episodes.conversation import tools
 from clerkbench.grading.find_answer import holds_object
 from clerkbench.journal.records import Reply
-from clerkbench.providers.fairness.observation import Fault, Observation, Placement
+from clerkbench.providers.fair_try.observation import Fault, Observation, Placement
 from clerkbench.tasks import get_task
 
 MOST_OBJECTS_TRIED = 50
