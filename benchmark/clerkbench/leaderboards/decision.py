@@ -14,10 +14,13 @@ def decision_json(decision: Decision) -> bytes:
 
 def decision_in_words(decision: Decision) -> str:
     kept, episodes = listed(decision.kept), count(decision.episodes, "episode")
+    open_question = f"which is the best of {kept}"
+    if decision.margin:
+        open_question = f"whether each of {kept} is within {decision.margin:g} of the best"
     sentences = {
         "decided": [f"{kept} wins, after {episodes}."],
         "within_margin": [f"After {episodes}, these are within {decision.margin:g} of the best: {kept}."],
-        "undecided": [f"Undecided: all {episodes} were run, and they show no single winner among {kept}."],
+        "undecided": [f"Undecided: all {episodes} were run, and they do not show {open_question}."],
     }[decision.verdict]
     if decision.verdict == "within_margin" and decision.cheapest:
         sentences.append(f"The cheapest of them is {decision.cheapest}.")
