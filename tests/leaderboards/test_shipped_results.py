@@ -10,14 +10,14 @@ from clerkbench.core.paths import shipped
 PUBLISHED = shipped("results/published")
 
 
-@pytest.mark.parametrize("name", ["baselines", "smollm2"])
+@pytest.mark.parametrize("name", sorted(folder.name for folder in PUBLISHED.iterdir()))
 def test_the_replies_give_the_published_csvs_byte_for_byte(name, command, tmp_path):
     shutil.copytree(PUBLISHED / name / "runs", tmp_path / "results" / "runs")
     assert command("clerkbench", "leaderboard").returncode == 0
     made, published = (
         {p.name: p.read_bytes() for p in f.glob("*.csv")} for f in (tmp_path / "results", PUBLISHED / name)
     )
-    assert len(made) == 8
+    assert made.keys() >= {"leaderboard.csv", "episodes.csv", "mistakes.csv"}
     assert made == published
 
 
