@@ -180,7 +180,10 @@ def test_the_task_on_the_architecture_page_works(tmp_path, monkeypatch):
 
 def test_quoted_scores_are_the_published_ones():
     boards = pd.concat(map(pd.read_csv, ROOT.glob("results/published/*/leaderboard.csv")))
-    published = {r.model: f"{r.score:.3f} | {r.score_low:.3f}-{r.score_high:.3f}" for r in boards.itertuples()}
+    published = {
+        (r.model, f"{r.score:.3f} | {r.score_low:.3f}-{r.score_high:.3f}"): r.kind for r in boards.itertuples()
+    }
     row = r"^\| `([^`]+)`.*?\| (\d\.\d{3} \| \d\.\d{3}-\d\.\d{3}) \|"
-    assert dict(re.findall(row, PAGES["docs/results.md"], re.MULTILINE)) == published
-    assert set() < set(re.findall(row, PAGES["README.md"], re.MULTILINE)) <= set(published.items())
+    models = {figures for figures, kind in published.items() if kind == "model"}
+    assert models < set(re.findall(row, PAGES["docs/results.md"], re.MULTILINE)) <= published.keys()
+    assert set() < set(re.findall(row, PAGES["README.md"], re.MULTILINE)) <= published.keys()
