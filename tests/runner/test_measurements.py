@@ -54,8 +54,10 @@ def test_a_run_is_not_resumed_when_the_server_names_another_model(bench, field, 
     bench.script(lambda request: Say(WRONG, extra={field: "step-2000"}))
     assert scores(bench.run()) == {"direct/fake": 0, f"direct/fake [{TODAY}]": -1}
     assert len(bench.requests) == 24
-    assert "names another model" in (said := capsys.readouterr().err)
-    assert "incomplete" not in said.partition("names another model")[2]
+    _, announced, said_since = capsys.readouterr().err.partition("names another model")
+    assert announced
+    assert "incomplete" not in said_since
+    assert "reusing" not in said_since
 
 
 def test_a_finished_entry_is_measured_afresh_while_its_sibling_keeps_failing(bench):

@@ -85,11 +85,12 @@ def _run_stage(
     models = [planned.model for planned in plan.entries]
     entries: dict[str, Entry] = {}
     missing: dict[str, str] = {}
-    for _ in range(MOST_PASSES):
+    for earlier_passes in range(MOST_PASSES):
         plan = replan(plan, models)
         with JournalWriter(plan.out, _header(plan)) as journal, _saying_how_to_resume(plan.out):
             opened(journal.path)
-            announce(plan)
+            if not earlier_passes:  # All that a later pass reuses was bought by this run.
+                announce(plan)
             missing = {key: text for key, text in missing.items() if all(m.entry.id != key for m in models)}
             missing |= _make_calls(plan, journal, budget, while_idle)
             entries |= {planned.model.entry.id: planned.model.entry for planned in plan.entries}
