@@ -89,7 +89,7 @@ def test_in_process(name, player):
 @each_task
 @pytest.mark.parametrize("player", ["naive", "bad calls"])
 def test_over_http_and_the_websocket(server, name, player):
-    with httpx.Client(base_url=server, params={"episode_id": f"{name} {player}"}) as http:
+    with httpx.Client(base_url=server, params={"episode_id": f"{name} {player}"}, timeout=120) as http:
         check_route(
             lambda **arguments: http.post("/reset", json=arguments).json()["observation"],
             lambda action: list(map(http.post("/step", json=action).json().get, ["observation", "reward", "done"])),

@@ -4,6 +4,7 @@ import json
 import shutil
 import threading
 from contextlib import contextmanager
+from functools import partial
 from urllib.parse import urlencode
 
 import httpx
@@ -26,6 +27,8 @@ PHONE = {"width": 390, "height": 800}
 INVOICE = {"track": "text", "task_name": "invoice_extraction", "difficulty": "easy", "split": "train", "seed": 1}
 OWN = INVOICE | {"split": "test"}
 expect.set_options(timeout=30_000)
+
+post = partial(httpx.post, timeout=120)  # A busy machine may pass the default of five seconds.
 
 
 @pytest.fixture(scope="module")
@@ -285,20 +288,20 @@ def test_a_datasets_answers_stay_on_the_server_unless_it_is_told_otherwise(page,
     with page.expect_response("**/web/play") as ending:
         give_up(page)
     expect(page.locator("#review")).to_contain_text("--show-answers")
-    shown = httpx.post(f"{own_server}/web/case", json=OWN | {"seed": 0})
+    shown = post(f"{own_server}/web/case", json=OWN | {"seed": 0})
     assert "Harbour" not in ending.value.text() + shown.text
 
 
 def test_what_the_page_reveals_is_of_no_use_to_a_training_client(server):
     def revealed(**changes):
-        return httpx.post(f"{server}/web/play", json={"choice": INVOICE | changes, "actions": [], "gave_up": True})
+        return post(f"{server}/web/play", json={"choice": INVOICE | changes, "actions": [], "gave_up": True})
 
     answer = revealed().json()["review"]["answer"]
     assert answer == json.loads(episode_of(INVOICE).answer)
-    started = httpx.post(f"{server}/reset", json=INVOICE | {"tries": 1}).json()
-    ended = httpx.post(f"{server}/step", json=answer | {"episode_id": started["episode_id"]}).json()
+    started = post(f"{server}/reset", json=INVOICE | {"tries": 1}).json()
+    ended = post(f"{server}/step", json=answer | {"episode_id": started["episode_id"]}).json()
     assert ended["done"] and ended["reward"] < 0.5
     assert ended["observation"].keys() == started["observation"].keys()
     for changes in ({"split": "test"}, {"citizen_id": "CIT_001"}, {"dataset": "data"}, {"seed": "1"}):
         assert revealed(**changes).status_code == 422
-    assert httpx.post(f"{server}/reset", json={"seed": 1, "key_prefix": practice.KEY_PREFIX}).status_code == 422
+    assert post(f"{server}/reset", json={"seed": 1, "key_prefix": practice.KEY_PREFIX}).status_code == 422

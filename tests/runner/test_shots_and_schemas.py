@@ -120,10 +120,10 @@ def test_a_reply_that_is_cut_off_or_refused_does_not_blame_the_server(bench):
     assert bench.run(json_schema=True, params={"max_tokens": 1}).coverage.item() == 1
 
 
-@pytest.mark.parametrize(("model", "provider"), [(CLAUDE, "Anthropic"), ("gpt-4o-mini", "OpenAI")])
-def test_a_schema_outside_a_providers_subset_is_refused_before_any_call(bench, hosted, model, provider):
+@pytest.mark.parametrize(("model", "company"), [(CLAUDE, "Anthropic"), ("gpt-4o-mini", "OpenAI")])
+def test_a_schema_outside_a_providers_subset_is_refused_before_any_call(bench, hosted, model, company):
     tasks = ["scheme_ranking", "form_filling", "invoice_audit"]
-    said = rf"schema of scheme_ranking \({provider} allows no object.* with --task form_filling --task invoice_audit,"
+    said = rf"schema of scheme_ranking \({company} allows no object.* with --task form_filling --task invoice_audit,"
     with pytest.raises(InputError, match=said):
         hosted(model, dataset=None, task=tasks, json_schema=True, limit=9)
     assert not bench.requests

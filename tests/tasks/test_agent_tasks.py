@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import clerkbench
 from clerkbench.core.episode import DIFFICULTIES
+from clerkbench.core.messages import Request
 from clerkbench.core.task import Move
 from clerkbench.episodes.cheats import cheat_scores
 from clerkbench.episodes.conversation import next_request, reference_turns, scripted_turns
@@ -53,7 +54,7 @@ def test_own_templates_leave_the_tools_and_the_grade_alone(name, difficulty, tmp
     episode = episodes(name, difficulty)[0]
     prompt = clerkbench.render(episode, tmp_path)
     assert prompt[0]["content"].startswith("Be brief.")
-    assert next_request(episode, prompt) == (prompt, clerkbench.tools(episode))
+    assert next_request(episode, prompt) == Request(prompt, clerkbench.tools(episode))
     assert clerkbench.grade(episode, [*prompt, *reference_turns(episode)]).passed
 
 

@@ -46,7 +46,7 @@ def find_episode(out: Path, episode_id: str, source: str | None, track: str | No
             # An id mostly starts with its task and difficulty, which spares reading the other files.
             parts = dataset.manifest.parts
             likely = [part for part in parts if episode_id.startswith(f"{part.task}-{part.difficulty}")]
-            for part in likely if dataset.shipped else parts:
+            for part in likely if dataset.shipped and (likely or dataset is not first) else parts:
                 if episode := next((found for found in dataset.read(part) if found.id == episode_id), None):
                     return dataset, episode
     example = first.read(first.manifest.parts[0])[0].id

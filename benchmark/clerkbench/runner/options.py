@@ -19,7 +19,7 @@ class RunOptions(SharedSettings):
     repeats: int = option(1, "K", "Tries per episode. Default: {default}.", ge=1, le=1000)
     track: str | None = option(None, "TRACK", "The track to take the episodes from. Default: text.", **TEXT_LIMITS)
     twins: bool = option(
-        False, None, "On the scan track: also run each episode's text twin, to see what reading costs."
+        False, None, "On the scan track, also run each episode's text twin, to see what reading costs."
     )
     dataset: str | None = option(
         None, "SOURCE", "A folder or hf://org/name@revision. Default: the track's release.", is_path=True, **TEXT_LIMITS
