@@ -127,5 +127,7 @@ def generate(
 
 
 def _describe(manifest: "Manifest", folder: Path | None) -> None:
-    episodes = sum(part.episodes for part in manifest.parts)
-    typer.echo(f"{manifest.name}: {episodes:,} episodes{f' in {folder}' if folder else ''}, digest {manifest.digest}")
+    from clerkbench.core.terminal import count
+
+    episodes = count(sum(part.episodes for part in manifest.parts), "episode")
+    typer.echo(f"{manifest.name}: {episodes}{f' in {folder}' if folder else ''}, digest {manifest.digest}")
