@@ -61,7 +61,9 @@
       baseline: 0.04 * size * wobble(n + 5 * m + 2),
       stroke,
     ))
-    box(move(dx: 0.08 * size * (1 + wobble(13)), dy: 0.07 * size * wobble(n + 7), rotate(1.4deg * wobble(n + 11), drawn.join())))
+    let placed = move(dx: 0.08 * size * (1 + wobble(13)), dy: 0.07 * size * wobble(n + 7), rotate(1.4deg * wobble(n + 11), drawn.join()))
+    // At its full width, a figure that is too long for its cell runs over, which the checks see, and is never split.
+    context box(width: measure(placed).width, placed)
   })
   written.join(text(size: 1.15 * size, " "))
 }
