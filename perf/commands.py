@@ -23,7 +23,7 @@ LINES = [
     "clerkbench --help",
     "clerkbench tasks",
     "run-benchmark --limit {n}",
-    "run-benchmark --limit {n} --model gpt-4o-mini --dry-run",
+    "run-benchmark --limit {n} --model gpt-6-luna --dry-run",
     "clerkbench leaderboard",
     "clerkbench leaderboard --publish shared",
     "clerkbench compare baseline/blind baseline/naive",
@@ -33,6 +33,11 @@ LINES = [
     "clerkbench dataset verify fresh",
     "clerkbench dataset export copy --dataset fresh",
     "clerkbench dataset import invoices.csv --out own",
+    "run-benchmark --track scan --limit {scans} --twins --out scans",
+    "run-benchmark --track agent --limit {agents} --out agents",
+    "run-benchmark --limit {n} --until-decided --out decided",
+    "clerkbench requests requests.jsonl --model hosted_vllm/model --api-base http://127.0.0.1:1/v1 --limit {n}",
+    "python -c 'from clerkbench import replies; replies()'",
     "python -c 'from clerkbench import load; load(limit={n})'",
     "python -c 'from clerkbench import load, render; [render(e) for e in load(limit={n})]'",
     "python -c 'from clerkbench import load, grade; [grade(e, e.answer) for e in load(limit={n})]'",
@@ -62,8 +67,14 @@ def main() -> None:
             folder.mkdir()
             write_inputs(folder, size)
         for line in LINES:
-            small, large = (time_processes([shlex.split(line.format(n=n))], folders[n]).seconds for n in SIZES)
-            print(f"| `{line.format(n='N')}` | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True)
+            sized = {
+                n: line.format(n=n, scans=n // 10, agents=n * 3 // 40) for n in SIZES
+            }  # The same share of each track.
+            small, large = (time_processes([shlex.split(sized[n])], folders[n]).seconds for n in SIZES)
+            print(
+                f"| `{line.format(n='N', scans='N/10', agents='3N/40')}` | {small:.2f} s | {large:.2f} s | {large / small:.1f} |",
+                flush=True,
+            )
 
 
 if __name__ == "__main__":
