@@ -71,10 +71,8 @@ def main() -> None:
                 n: line.format(n=n, scans=n // 10, agents=n * 3 // 40) for n in SIZES
             }  # The same share of each track.
             small, large = (time_processes([shlex.split(sized[n])], folders[n]).seconds for n in SIZES)
-            print(
-                f"| `{line.format(n='N', scans='N/10', agents='3N/40')}` | {small:.2f} s | {large:.2f} s | {large / small:.1f} |",
-                flush=True,
-            )
+            shown = line.format(n="N", scans="N/10", agents="3N/40")
+            print(f"| `{shown}` | {small:.2f} s | {large:.2f} s | {large / small:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
