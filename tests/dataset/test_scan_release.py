@@ -71,6 +71,7 @@ def test_every_mark_occurs_and_held_out_layouts_only_in_test(rows):
 def test_baselines_need_no_extra_and_drawing_names_it(command, tmp_path):
     done = command("python", "-c", WITHOUT_THE_EXTRA)
     passes = json.loads(next(line for line in done.stdout.splitlines() if line.startswith("{")))
+    passes = {name: rate for name, rate in passes.items() if name.startswith("baseline/")}  # Not the published models.
     assert passes == {"baseline/oracle": 1, "baseline/naive": 0, "baseline/blind": 0}
     assert 'pip install ".[scan]"' in done.stderr
     assert not (tmp_path / "fresh").exists()

@@ -21,7 +21,7 @@ def test_the_replies_give_the_published_csvs_byte_for_byte(name, command, tmp_pa
     assert made == published
 
 
-@pytest.mark.parametrize(("limit", "small_models"), [(8, 3), (24, 3), (25, 0)])
+@pytest.mark.parametrize(("limit", "small_models"), [(8, 3), (24, 3), (25, 2), (49, 0)])
 def test_a_board_shows_the_published_entries_that_cover_it(tmp_path, limit, small_models):
     board = clerkbench.run("baseline/oracle", difficulty="easy", limit=limit, out=tmp_path)
     references = list(board.loc[board["kind"] == "published", "model"])
