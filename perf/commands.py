@@ -36,7 +36,7 @@ LINES = [
     "run-benchmark --track scan --limit {scans} --twins --out scans",
     "run-benchmark --track agent --limit {agents} --out agents",
     "run-benchmark --limit {n} --until-decided --out decided",
-    "clerkbench requests requests.jsonl --model hosted_vllm/model --limit {n}",
+    "clerkbench requests requests.jsonl --model direct/model --limit {n}",
     "python -c 'from clerkbench import replies; replies()'",
     "python -c 'from clerkbench import load; load(limit={n})'",
     "python -c 'from clerkbench import load, render; [render(e) for e in load(limit={n})]'",
